@@ -199,9 +199,10 @@ class BodyNode(Node):  # type: ignore[misc]
         self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))
 
 
-def main() -> int:
-    def body(process: Process) -> None:
-        process.add(BodyNode())
-        process.spin()
+def run(process: Process) -> None:
+    process.add(BodyNode())
+    process.spin()
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)

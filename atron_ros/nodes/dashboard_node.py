@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -23,7 +22,7 @@ from atron_ros.nodes.settings import number_setting, setting
 from atron_ros.views import panels
 from atron_ros.views.chart import MAX_SHOWN_ROBOTS, plain
 from atron_ros.views.console import display_name
-from atron_ros.views.gate import Gate
+from atron_ros.views.door import LOOPBACK, Door, open_door
 from atron_ros.views.live import WINDOW, Moment, keep, live_story
 from atron_ros.views.story import SECONDS
 from atron_ros.views.terrain import Surveyor
@@ -31,7 +30,6 @@ from atron_ros.wire import topics
 from atron_ros.wire.messages import stamp_ns
 from atron_ros.world.scenario import parse_scenario
 
-TOKEN_VARIABLE = "ATRON_DASHBOARD_TOKEN"  # not a parameter, which anyone on the graph can read
 _NICENESS = 10
 _UPKEEP_PERIOD_S = 0.25
 _STATE_CALLS_PER_S = 20  # to all the minds together
@@ -45,7 +43,7 @@ class DashboardNode(Node):  # type: ignore[misc]
 
     def __init__(self) -> None:
         super().__init__(topics.DASHBOARD_NODE)
-        self.host = setting(self, "host", "127.0.0.1", "any but a loopback address needs a token")
+        self.host = setting(self, "host", LOOPBACK, "any but a loopback address needs a token")
         self.port = int(number_setting(self, "port", topics.DASHBOARD_PORT, 0, 65535, "0 for any"))
         self._feeds: dict[str, RobotFeed] = {}
         self._moments: deque[Moment] = deque(maxlen=WINDOW)
@@ -226,21 +224,18 @@ def _on_executor(
     return submit
 
 
-def main(arguments: list[str] | None = None) -> int:
+def main(arguments: list[str] | None = None, opened: Door | None = None) -> int:
     os.nice(_NICENESS)  # when the machine is busy, the robots go first
 
     def body(process: Process) -> None:
-        from atron_ros.views.server import listen, serving  # slow, so a signal is heard by now
+        from atron_ros.views.server import serving  # slow, so a signal is heard by now
 
         node = process.add(DashboardNode())
-        gate = Gate(node.host, os.environ.get(TOKEN_VARIABLE, ""))
         services = {
             each.__name__: _on_executor(process, each) for each in (node.state, node.command)
         }
-        with listen(node.host, node.port) as listener, serving(listener, gate, services):
-            port = listener.getsockname()[1]
-            busy = f" (port {node.port} is busy)" if node.port not in (0, port) else ""
-            print(f"Dashboard: {gate.address(port)}{busy}", file=sys.stderr, flush=True)
+        listener, gate = opened or open_door(node.host, node.port)
+        with listener, serving(listener, gate, services):
             process.spin()
 
     return run_process(body, arguments)

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any
@@ -176,20 +177,20 @@ def _steps(mind: Mind) -> int:
     return mind.state["steps"].item()
 
 
-def main() -> int:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("robots", nargs="*", help="host a mind in each of these namespaces")
-    robots = parser.parse_args(remove_ros_args(sys.argv)[1:]).robots
-    nodes: list[MindNode] = []
-
-    def body(process: Process) -> int:
-        nodes.extend(process.add(MindNode(robot)) for robot in robots or [None])
+def run(process: Process, robots: Sequence[str] = ()) -> int:
+    with process.scope():  # destroying a node saves its mind
+        nodes = [process.add(MindNode(robot)) for robot in robots] or [process.add(MindNode())]
         for node in nodes:
             if node.settings["autostart"]:
                 if node.trigger_configure() != TransitionCallbackReturn.SUCCESS:
                     return 2
                 node.trigger_activate()
         process.spin()
-        return 0
+    return int(any(node.save_failed for node in nodes))
 
-    return run_process(body) or int(any(node.save_failed for node in nodes))
+
+def main() -> int:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("robots", nargs="*", help="host a mind in each of these namespaces")
+    robots = parser.parse_args(remove_ros_args(sys.argv)[1:]).robots
+    return run_process(lambda process: run(process, robots))

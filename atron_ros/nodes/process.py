@@ -26,14 +26,23 @@ class Process:
     def __init__(self, cleanups: ExitStack) -> None:
         self.stopping = Event()
         self.executor = SingleThreadedExecutor()
-        self._cleanups = cleanups
         cleanups.callback(self.executor.shutdown)
+        self._nodes = cleanups.enter_context(ExitStack())
 
     def add(self, node: AnyNode) -> AnyNode:
         """Spin this node from now on, and destroy it at the end."""
         self.executor.add_node(node)
-        self._cleanups.callback(node.destroy_node)
+        self._nodes.callback(node.destroy_node)
         return node
+
+    def scope(self) -> ExitStack:
+        """Give a context at whose end the nodes are destroyed."""
+        return self._nodes
+
+    def stop(self) -> None:
+        """End the spinning, from any thread."""
+        self.stopping.set()
+        self.executor.create_task(lambda: None)  # a bare wake() would go back to waiting
 
     def spin(self) -> None:
         """Run callbacks until a signal comes."""
@@ -59,8 +68,7 @@ class Process:
 
         def watch() -> None:
             os.read(reader, 1)
-            self.stopping.set()
-            self.executor.create_task(lambda: None)  # a bare wake() would go back to waiting
+            self.stop()
 
         Thread(target=watch, daemon=True).start()
 

@@ -84,13 +84,14 @@ class RecorderNode(Node):  # type: ignore[misc]
         self.bag.write(topic, data, self.get_clock().now().nanoseconds)
 
 
-def main() -> int:
-    def body(process: Process) -> int:
-        node = process.add(RecorderNode())
-        with node.bag:
-            process.spin()
-            node.drain(process)
-        print(f"Bag: {node.bag.folder}", flush=True)
-        return int(node.bag.failure is not None)
+def run(process: Process) -> int:
+    node = process.add(RecorderNode())
+    with node.bag:
+        process.spin()
+        node.drain(process)
+    print(f"Bag: {node.bag.folder}", flush=True)
+    return int(node.bag.failure is not None)
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)

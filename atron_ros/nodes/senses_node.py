@@ -116,9 +116,10 @@ class SensesNode(Node):  # type: ignore[misc]
         )
 
 
-def main() -> int:
-    def body(process: Process) -> None:
-        process.add(SensesNode())
-        process.spin()
+def run(process: Process) -> None:
+    process.add(SensesNode())
+    process.spin()
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)

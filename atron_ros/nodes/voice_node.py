@@ -43,9 +43,10 @@ class VoiceNode(Node):  # type: ignore[misc]
         super().destroy_node()
 
 
-def main() -> int:
-    def body(process: Process) -> None:
-        process.add(VoiceNode())
-        process.spin()
+def run(process: Process) -> None:
+    process.add(VoiceNode())
+    process.spin()
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)

@@ -48,6 +48,7 @@ class Plan:
     parameters: dict[str, dict[str, Any]] = field(default_factory=dict)  # by node
     notes: list[str] = field(default_factory=list)  # to tell the user at the start
     localhost_only: bool = True
+    scripted: bool = True  # if not, the dashboard has no events to follow until someone looks
 
     def write(self) -> None:
         """Write the parameter file."""
@@ -71,7 +72,9 @@ def with_views(
     """
     if dashboard:
         arguments = ["--ros-args", "-p", f"port:={port}", "--"]
-        plan.others.insert(0, Executable(topics.DASHBOARD_NODE, arguments, essential=False))
+        name = topics.DASHBOARD_NODE if plan.scripted else topics.DASHBOARD_DOOR
+        words = arguments if plan.scripted else [str(port)]
+        plan.others.insert(0, Executable(name, words, essential=False))
     yield
     if report and plan.bag:
         report_beside(plan.bag, interrupted)

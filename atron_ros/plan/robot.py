@@ -50,6 +50,7 @@ ARGUMENTS = {
     "record": ("false", "write a bag of this robot and all others, in atron_bags/"),
     "bag": ("", "write that bag in this new folder"),
     "mute": ("false", "say nothing aloud"),
+    "share": ("true", "run the nodes in one process; false gives each its own, at 70 MB more"),
     **VIEW_ARGUMENTS,
 }
 _ROOT_NAME = "robot"  # what bags call a robot with no namespace
@@ -77,14 +78,14 @@ def robot_plan(given: Arguments) -> Iterator[Plan]:
     if not given.flag("mute"):
         nodes[topics.VOICE_NODE] = {"wav_dir": ""}
     with TemporaryDirectory(prefix="atron_") as temporary:
-        own = ros_arguments(f"__ns:=/{space}")
-        mind, *others = (Executable(node, own, vital=node != topics.VOICE_NODE) for node in nodes)
-        plan = Plan(Path(temporary, "parameters.yaml"), mind, others, localhost_only=False)
+        recording = given.flag("record") or bool(given["bag"])
+        lead, *others = _processes(list(nodes), space, given.flag("share"), recording=recording)
+        plan = Plan(Path(temporary, "parameters.yaml"), lead, others, localhost_only=False)
+        plan.scripted = source == "script"
         prefix = f"/{space}".rstrip("/")
         plan.parameters = {f"{prefix}/{node}": values for node, values in nodes.items()}
         kept = f"is kept in {origin.mind_file}" if origin.mind_file else "ends with this run"
         plan.notes.append(f"this robot's life {kept}")
-        recording = given.flag("record") or bool(given["bag"])
         cast = sorted({space, *companions})
         first = space == cast[0] if given["world"] == "auto" else given.flag("world")
         if source == "script" and first:
@@ -93,11 +94,21 @@ def robot_plan(given: Arguments) -> Iterator[Plan]:
             plan.notes.append(f"waiting for the {topics.WORLD_NODE} that another host runs")
         if recording:
             plan.bag = claim_folder(given.path("bag"), "robot")
-            plan.others.append(Executable(topics.RECORDER_NODE))
             values = {"bag": str(plan.bag), "topics": [topics.CMD_VEL]}
             plan.parameters[f"/{topics.RECORDER_NODE}"] = values
         plan.write()
         yield plan
+
+
+def _processes(nodes: list[str], space: str, share: bool, *, recording: bool) -> list[Executable]:
+    """The first has the mind. The recorder is the whole run's, so it stays out of the namespace."""
+    recorder = [topics.RECORDER_NODE] * recording
+    if share:
+        remaps = ros_arguments(*(f"{node}:__ns:=/{space}" for node in nodes))
+        return [Executable(topics.SHARED_PROGRAM, [*recorder, *nodes, *remaps], vital=True)]
+    own = ros_arguments(f"__ns:=/{space}")
+    apart = [Executable(node, own, vital=node != topics.VOICE_NODE) for node in nodes]
+    return [*apart, *map(Executable, recorder)]
 
 
 def _namespace(text: str) -> str:

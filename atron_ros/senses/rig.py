@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from atron_ros.errors import AtronError, unknown
-from atron_ros.senses.target import Target
+
+if TYPE_CHECKING:
+    from atron_ros.senses.target import Target
 
 CAMERA, DEPTH, LIDAR, MICROPHONE, BUMPER, ODOMETRY = SENSORS = (
     "camera",
@@ -52,7 +55,7 @@ class Rig:
     camera_fov_rad: float = USUAL_FOV_RAD
     camera_x_m: float = 0.0  # how far the camera is ahead of the axle
     lidar_yaw_rad: float = 0.0
-    target: Target | None = None
+    target: "Target | None" = None
     hears_itself: bool = True
 
     def __post_init__(self) -> None:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from atron_ros.errors import AtronError
 from atron_ros.mind.parameters import checked_number
 from atron_ros.senses import rig
-from atron_ros.senses.target import load_target
 
 TOPICS = {
     "image_topic": rig.CAMERA,
@@ -68,11 +67,16 @@ def rig_of(settings: Mapping[str, Any]) -> rig.Rig:
         for name, each in SETTINGS.items()
         if each.limits
     }
+    target = None
+    if settings["target_file"]:
+        from atron_ros.senses.target import load_target  # a launcher would keep OpenCV's 16 MB
+
+        target = load_target(Path(settings["target_file"]))
     return rig.Rig(
         {sensor: settings[name] for sensor, name in source_settings(settings).items()},
         required=[name for name in settings["required"] if name],
         rate_hz=numbers.pop("rate"),
-        target=load_target(Path(settings["target_file"])) if settings["target_file"] else None,
+        target=target,
         hears_itself=settings["hears_itself"],
         **numbers,
     )

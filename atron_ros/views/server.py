@@ -1,7 +1,6 @@
 """The dashboard's web server, on a thread of its own."""
 
 import asyncio
-import errno
 import logging
 import socket
 from collections.abc import Callable, Iterator, Mapping
@@ -26,18 +25,6 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
-
-
-def listen(host: str, port: int) -> socket.socket:
-    """Take the port, or any free one if it is busy."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        return socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:  # TypeError: a name that cannot be a host's
-        if port and getattr(error, "errno", None) == errno.EADDRINUSE:
-            return listen(host, 0)
-        reason = str(getattr(error, "strerror", error)).partition(" (while")[0]
-        raise AtronError(f"the dashboard cannot listen on {host}:{port} ({reason})") from None
 
 
 @contextmanager
