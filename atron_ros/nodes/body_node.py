@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextlib import closing
 from time import monotonic
 from typing import Any
 
@@ -40,10 +41,6 @@ _WHEELS_OFF = "the wheels are off; start with drive:=true to let it move"
 
 class BodyNode(Node):  # type: ignore[misc]
     """Commands a velocity every period: zero, unless all that it depends on is fresh."""
-
-    # Kilted also destroys a node that refused its parameters.
-    _wheels: Wheels | None = None
-    _guard: Guard | None = None
 
     def __init__(self) -> None:
         super().__init__(topics.BODY_NODE)
@@ -93,12 +90,11 @@ class BodyNode(Node):  # type: ignore[misc]
         # By the steady clock, so that commands go on even if simulated time does not.
         self.create_timer(PERIOD_S, self._period, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def destroy_node(self) -> None:
+    def close(self) -> None:
         if self._wheels:
             self._wheels.halt()
         if self._guard:
             self._guard.close()
-        super().destroy_node()
 
     def _now_s(self) -> float:
         # The system's clock may be set while the robot moves; a Raspberry Pi's is, after boot.
@@ -200,8 +196,8 @@ class BodyNode(Node):  # type: ignore[misc]
 
 
 def run(process: Process) -> None:
-    process.add(BodyNode())
-    process.spin()
+    with closing(process.add(BodyNode())):
+        process.spin()
 
 
 def main() -> int:

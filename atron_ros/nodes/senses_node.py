@@ -1,6 +1,6 @@
 """`atron_senses`: one robot's sensors, as percepts at a steady rate."""
 
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -27,13 +27,12 @@ class SensesNode(Node):  # type: ignore[misc]
     """Publishes nothing while a required sensor is silent or bad, so that the body stops."""
 
     def __init__(self, namespace: str | None = None) -> None:
-        self._opened = ExitStack()  # Kilted also destroys a node that refused its parameters
         super().__init__(topics.SENSES_NODE, namespace=namespace)
         settings = {
             name: setting(self, name, each.default, each.meaning) for name, each in SETTINGS.items()
         }
         self._listen_to_minds()
-        self._feed = self._opened.enter_context(closing(SensorFeed(self, settings)))
+        self._feed = SensorFeed(self, settings)
         self._senses = self._feed.senses
         self._percepts = links.publisher(self, msg.Percept, topics.PERCEPT, links.qos(10))
         self._diagnostics = links.publisher(self, DiagnosticArray, "/diagnostics", links.qos(10))
@@ -44,9 +43,8 @@ class SensesNode(Node):  # type: ignore[misc]
             _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
 
-    def destroy_node(self) -> None:
-        self._opened.close()
-        super().destroy_node()
+    def close(self) -> None:
+        self._feed.close()
 
     def _listen_to_minds(self) -> None:
         def listen(kind: Any, topic: str, callback: Any) -> None:
@@ -117,8 +115,8 @@ class SensesNode(Node):  # type: ignore[misc]
 
 
 def run(process: Process) -> None:
-    process.add(SensesNode())
-    process.spin()
+    with closing(process.add(SensesNode())):
+        process.spin()
 
 
 def main() -> int:

@@ -1,5 +1,6 @@
 """`atron_voice`: says robots' utterances aloud, or into WAV files."""
 
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,6 @@ from atron_ros.wire import topics
 class VoiceNode(Node):  # type: ignore[misc]
     """One per loudspeaker, so that robots which share it take turns."""
 
-    _speaker: Speaker | None = None  # Kilted also destroys a node that refused its parameters
-
     def __init__(self) -> None:
         super().__init__(topics.VOICE_NODE)
         robots = setting(self, "robots", [""], "whose words to say; by default this namespace's")
@@ -34,18 +33,15 @@ class VoiceNode(Node):  # type: ignore[misc]
             links.subscription(self, msg.Utterance, topic, say, links.qos(1, reliable=False))
 
     def _say(self, robot: str, own_voice: Voice, utterance: Any) -> None:
-        if self._speaker:
-            self._speaker.say(robot, utterance.seq, utterance.text, own_voice)
+        self._speaker.say(robot, utterance.seq, utterance.text, own_voice)
 
-    def destroy_node(self) -> None:
-        if self._speaker:
-            self._speaker.close()
-        super().destroy_node()
+    def close(self) -> None:
+        self._speaker.close()
 
 
 def run(process: Process) -> None:
-    process.add(VoiceNode())
-    process.spin()
+    with closing(process.add(VoiceNode())):
+        process.spin()
 
 
 def main() -> int:
