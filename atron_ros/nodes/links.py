@@ -5,7 +5,13 @@ from collections.abc import Callable
 from typing import Any
 
 from builtin_interfaces.msg import Time
-from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.event_handler import (
+    PublisherEventCallbacks,
+    QoSSubscriptionEventType,
+    SubscriptionEventCallbacks,
+    UnsupportedEventTypeError,
+)
+from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from std_msgs.msg import Header
@@ -28,7 +34,7 @@ def qos(depth: int = QUEUE_DEPTH, *, latched: bool = False, reliable: bool = Tru
     )
 
 
-# rclpy's default event handlers are left out: each one lengthens every turn of the executor.
+# rclpy's default event handlers are left out: our executor serves none.
 def publisher(node: Node, kind: Any, topic: str, profile: QoSProfile) -> Any:
     events = PublisherEventCallbacks(use_default_callbacks=False)
     return node.create_publisher(kind, topic, profile, event_callbacks=events)
@@ -86,16 +92,28 @@ class Listener:
             node, kind, topic, callback, profile, raw=raw
         )
         self.topic = node.resolve_topic_name(topic)
-        offers = node.get_publishers_info_by_topic(self.topic)
+        offers = self._offers()
         self.reliable, self.latched = True, history and bool(offers)
         self._settle_for(offers)
         self._open()
 
     def adapt(self) -> None:
         """Call this now and then, to notice new publishers."""
-        if self._settle_for(self._node.get_publishers_info_by_topic(self.topic)):
+        # Asking the graph takes time in proportion to every topic of every robot.
+        if self._has_refused_any() and self._settle_for(self._offers()):
             self._node.destroy_subscription(self.subscription)
             self._open()
+
+    def _has_refused_any(self) -> bool:
+        mismatch = QoSSubscriptionEventType.RCL_SUBSCRIPTION_REQUESTED_INCOMPATIBLE_QOS
+        try:
+            event = rclpy_implementation.EventHandle(self.subscription.handle, mismatch)
+        except UnsupportedEventTypeError:  # this middleware keeps no count
+            return True
+        return event.take_event().total_count > 0
+
+    def _offers(self) -> list[Any]:
+        return self._node.get_publishers_info_by_topic(self.topic)
 
     def _settle_for(self, offers: list[Any]) -> bool:
         before = (self.reliable, self.latched)

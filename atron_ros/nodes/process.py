@@ -10,10 +10,10 @@ from time import monotonic
 from typing import Any, TypeVar
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from atron_ros.errors import AtronError
+from atron_ros.nodes.executor import LeanExecutor
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _POLL_S = 0.02
@@ -25,7 +25,7 @@ class Process:
 
     def __init__(self, cleanups: ExitStack) -> None:
         self.stopping = Event()
-        self.executor = SingleThreadedExecutor()
+        self.executor = LeanExecutor()
         cleanups.callback(self.executor.shutdown)
         self._nodes = cleanups.enter_context(ExitStack())
 

@@ -1,0 +1,120 @@
+"""An executor that costs a fraction of rclpy's for each message.
+
+rclpy's lists every entity anew, and builds a wait set and two coroutines, about twice a message.
+With fifty robots that is most of the work.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from rclpy.exceptions import InvalidHandle
+from rclpy.executors import Executor
+from rclpy.guard_condition import GuardCondition
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.utilities import timeout_sec_to_nsec
+
+
+def _call_timer(timer: Any, _: Executor) -> None:
+    if timer.handle.is_timer_ready():  # an earlier callback may have cancelled it
+        timer.handle.call_timer()
+        timer.callback()
+
+
+def _take_message(subscription: Any, _: Executor) -> None:
+    if taken := subscription.handle.take_message(subscription.msg_type, subscription.raw):
+        subscription.callback(taken[0])
+
+
+def _take_response(client: Any, executor: Executor) -> None:
+    header, response = client.handle.take_response(client.srv_type.Response)
+    if header is not None:
+        try:
+            future = client.get_pending_request(header.request_id.sequence_number)
+        except KeyError:  # the caller has given up
+            return
+        future._set_executor(executor)  # or it would hide what its callbacks raise
+        future.set_result(response)
+
+
+def _take_request(service: Any, _: Executor) -> None:
+    request, header = service.handle.service_take_request(service.srv_type.Request)
+    if header is not None:
+        service.send_response(service.callback(request, service.srv_type.Response()), header)
+
+
+_KINDS = {
+    "timer": _call_timer,
+    "subscription": _take_message,
+    "client": _take_response,
+    "service": _take_request,
+}
+
+
+class LeanExecutor(Executor):  # type: ignore[misc]
+    """Keeps its wait set until a node changes, and calls plain functions directly.
+
+    It serves no coroutine, action or QoS event. Other threads may only call `create_task`.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._bell = GuardCondition(None, None, context=self.context)
+        self._errands: deque[Callable[[], object]] = deque()
+        self._entities: dict[str, dict[int, Any]] = {}  # by kind, then by pointer
+        self._wait_set: Any = None
+        self._additions: list[tuple[Callable[[Any], int], Any]] = []
+
+    def add_node(self, node: Any) -> bool:
+        self.wake()
+        return super().add_node(node)
+
+    def remove_node(self, node: Any) -> None:
+        self.wake()
+        super().remove_node(node)
+
+    def wake(self) -> None:
+        """A node calls this when it has made or destroyed an entity."""
+        self._wait_set, self._additions, self._entities = None, [], {}
+
+    def create_task(self, callback: Callable[..., object], *arguments: object) -> None:
+        """Have the spinning thread call this soon."""
+        self._errands.append(partial(callback, *arguments))
+        self._bell.trigger()
+
+    def spin_once(self, timeout_sec: float | None = None) -> None:
+        """Wait, and then serve once each entity that is ready."""
+        if self._wait_set is None:
+            self._gather()
+        wait_set = self._wait_set
+        wait_set.clear_entities()
+        for add, handle in self._additions:
+            add(handle)
+        wait_set.wait(0 if self._errands else timeout_sec_to_nsec(timeout_sec))
+        ready = [
+            (serve, self._entities[kind][pointer])
+            for kind, serve in _KINDS.items()
+            for pointer in wait_set.get_ready_entities(kind)
+            if pointer
+        ]
+        for serve, entity in ready:
+            with suppress(InvalidHandle), entity.handle:  # an earlier callback may destroy it
+                serve(entity, self)
+        for _ in range(len(self._errands)):
+            self._errands.popleft()()
+
+    def _gather(self) -> None:
+        nodes = self.get_nodes()
+        for kind in _KINDS:
+            entities = (each for node in nodes for each in getattr(node, f"{kind}s"))
+            self._entities[kind] = {each.handle.pointer: each for each in entities}
+        timers, subscriptions, clients, services = map(len, self._entities.values())
+        self._wait_set = rclpy_implementation.WaitSet(
+            subscriptions, 1, timers, clients, services, 0, self.context.handle
+        )
+        self._additions = [(self._wait_set.add_guard_condition, self._bell.handle)]
+        for kind, by_pointer in self._entities.items():
+            add = getattr(self._wait_set, f"add_{kind}")
+            self._additions += [(add, each.handle) for each in by_pointer.values()]
