@@ -17,8 +17,9 @@ from launch.event_handlers import OnShutdown
 from launch.logging import get_logger
 from launch_ros.actions import Node
 
-from atron_ros.plan import LOCALHOST_ONLY, MAX_RATE_HZ, MIN_RATE_HZ, DemoOptions, Plan, with_views
+from atron_ros.plan import MAX_RATE_HZ, MIN_RATE_HZ, DemoOptions, Executable, Plan, with_views
 from atron_ros.plan.arguments import VIEW_ARGUMENTS, Arguments, Declared
+from atron_ros.plan.restarts import Restarts, environment
 from atron_ros.world import Scenario, load_scenario, schema
 from atron_ros.world.overrides import parse_assignments
 from atron_ros.world.scenario import DEFAULT_SCENARIO
@@ -72,7 +73,8 @@ def description(
         running.enter_context(with_views(plan, lambda: any(ctrl_c), **views))
         note_ctrl_c = OnShutdown(on_shutdown=lambda event, _: ctrl_c.append(event.due_to_sigint))
         notes = [LogInfo(msg=note) for note in plan.notes]
-        return [*notes, RegisterEventHandler(note_ctrl_c), *_nodes(plan)]
+        nodes = [_node(plan, each, Restarts(each)) for each in (*plan.others, plan.lead)]
+        return [*notes, RegisterEventHandler(note_ctrl_c), *nodes]
 
     return LaunchDescription(
         [
@@ -85,18 +87,26 @@ def description(
     )
 
 
-def _nodes(plan: Plan) -> list[Any]:
-    discovery = LOCALHOST_ONLY if plan.localhost_only else {}
-    return [
-        Node(
-            package=each.package,
-            executable=each.name,
-            arguments=list(each.arguments),
-            parameters=[plan.parameter_file],
-            additional_env={**discovery, **each.environment},
-            output="screen",
-            output_format="{line}",
-            on_exit=Shutdown(reason=f"{each} ended") if each.vital or each is plan.lead else None,
-        )
-        for each in (*plan.others, plan.lead)
-    ]
+def _node(plan: Plan, executable: Executable, restarts: Restarts) -> Any:
+    # Launch's own `respawn` would also restart one that is done, or that refuses its settings.
+    def ended(event: Any, context: Any) -> list[Any]:
+        if context.is_shutdown:
+            return []
+        again, news = restarts.judge(event.returncode)
+        if news:
+            get_logger("launch.user").warning(news)
+        if again:
+            return [_node(plan, executable, restarts)]
+        vital = executable.vital or executable is plan.lead
+        return [Shutdown(reason=f"{executable} ended")] if vital else []
+
+    return Node(
+        package=executable.package,
+        executable=executable.name,
+        arguments=list(executable.arguments),
+        parameters=[plan.parameter_file],
+        additional_env=environment(plan, executable),
+        output="screen",
+        output_format="{line}",
+        on_exit=ended,
+    )

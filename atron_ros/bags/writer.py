@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, wraps
@@ -14,6 +15,7 @@ from mcap.writer import Writer
 
 from atron_ros.bags.definitions import typestore
 from atron_ros.bags.metadata import Part, Topic, metadata_yaml
+from atron_ros.bags.resuming import Recent, part_name, take_over
 from atron_ros.errors import AtronError
 
 DEFAULT_SPLIT_MB = 256.0
@@ -42,16 +44,27 @@ class BagWriter:
     """Appends serialised messages. Whatever was flushed is readable without `close`."""
 
     def __init__(
-        self, folder: Path, report: Callable[[str], object], split_mb: float = DEFAULT_SPLIT_MB
+        self,
+        folder: Path,
+        report: Callable[[str], object],
+        split_mb: float = DEFAULT_SPLIT_MB,
+        *,
+        resume: Recent | None = None,
     ) -> None:
-        """Take an empty folder, and whom to tell if writing fails."""
+        """Take an empty folder, and whom to tell if writing fails.
+
+        With `resume`, go on in a killed writer's folder, and note its last messages there.
+        """
         self.folder, self.report = folder, report
         self.failure: str | None = None
         self._split_bytes = split_mb * 1e6
         self._topics: dict[str, Topic] = {}
         self._parts: list[Part] = []
+        self._earlier: Counter[str] = Counter()
         self._flushed_at_s = monotonic()
         try:
+            if resume:
+                self._parts, self._earlier = take_over(folder, resume)
             self._open_part()
         except OSError as error:
             raise AtronError(f"{folder}: cannot record there ({error.strerror})") from None
@@ -67,7 +80,8 @@ class BagWriter:
     def add_topic(
         self, name: str, type_name: str, *, latched: bool = False, reliable: bool = True
     ) -> None:
-        self._topics.setdefault(name, Topic(name, type_name, _hash(type_name), latched, reliable))
+        topic = Topic(name, type_name, _hash(type_name), latched, reliable, self._earlier[name])
+        self._topics.setdefault(name, topic)
 
     @_stops_on_failure
     def write(self, topic: str, data: bytes | memoryview, at_ns: int) -> None:
@@ -98,7 +112,7 @@ class BagWriter:
         (self.folder / "metadata.yaml").write_text(text, encoding="utf-8")
 
     def _open_part(self) -> None:
-        name = f"{self.folder.name}_{len(self._parts)}.mcap"
+        name = part_name(self.folder, len(self._parts))
         self._file = (self.folder / name).open("xb")
         self._parts.append(Part(name, time_ns(), time_ns()))
         self._mcap = Writer(self._file, chunk_size=int(min(2**20, self._split_bytes)))

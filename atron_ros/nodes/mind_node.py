@@ -15,7 +15,9 @@ from atron_ros.errors import AtronError
 from atron_ros.mind import Mind, PerceptError
 from atron_ros.mind.mind_file import MindFile
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.lifecycle import refuse_invalid_transitions, transition
+from atron_ros.nodes.mind_journal import MindJournal
 from atron_ros.nodes.mind_parameters import MindParameters
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.wire import topics
@@ -24,6 +26,7 @@ from atron_ros.wire.messages import read_percept
 _UPKEEP_PERIOD_S = 0.25
 _SILENCE_S = 5.0
 _KEPT_ANSWERS = 100  # for a recorder whose link is still being made
+_KEPT_INFOS = 5  # so that restating it for other newcomers leaves that recorder the first
 _OUTPUTS = {
     topics.ACTION: msg.Action,
     topics.UTTERANCE: msg.Utterance,
@@ -47,13 +50,15 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         self._mind: Mind | None = None
         self._file: MindFile | None = None
         self._active = False
+        self._journal = MindJournal(Journal(self))
+        self._recovered: Mind | None = None
         self._packer = ThreadPoolExecutor(1)  # packing and saving would delay an answer
         self._outputs = {
             topic: links.publisher(self, kind, topic, links.qos(_KEPT_ANSWERS, latched=True))
             for topic, kind in _OUTPUTS.items()
         }
         self._info = links.publisher(
-            self, msg.MindInfo, topics.MIND_INFO, links.qos(1, latched=True)
+            self, msg.MindInfo, topics.MIND_INFO, links.qos(_KEPT_INFOS, latched=True)
         )
         self._percepts = links.Listener(self, msg.Percept, topics.PERCEPT, self._consume)
         self._info_readers = self._info_steps = self._saved_steps = self._clock_ns = 0
@@ -63,16 +68,34 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
             _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
 
+    def start(self) -> bool:
+        """Go on as before a kill, or else as `autostart` says. False: it refused, and said why."""
+        configure = activate = self.settings["autostart"]
+        if before := self._journal.recover():
+            self.settings.restore(before.settings)
+            self._recovered, configure = before.mind, before.mind is not None
+            activate = configure and (activate if before.active is None else before.active)
+        if configure and self.trigger_configure() != TransitionCallbackReturn.SUCCESS:
+            return False
+        if activate:
+            self.trigger_activate()
+        if before and before.mind:
+            self._save_later()
+            state = "running" if activate else "paused"
+            self.get_logger().info(f"back after step {_steps(before.mind)}, and {state}")
+        return True
+
     @transition
     def on_configure(self) -> None:
         origin = self.settings.origin()
         self._save_period_s = self.settings["save_period_s"]
         self._file = MindFile(origin.mind_file) if origin.mind_file else None
         try:
-            self._mind = origin.wake()
+            self._mind, self._recovered = self._recovered or origin.wake(), None
         except Exception:
             self._release()
             raise
+        self._journal.begin(self.settings.values(), self._mind)
         self.settings.lock(self._mind)
         self._saved_steps, self._saved_at_s = -1, monotonic()
         self._publish_info(self._mind)
@@ -80,18 +103,22 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
     @transition
     def on_activate(self) -> None:
         self._active, self._silent_s = True, 0.0
+        self._journal.set_active(True)
 
     @transition
     def on_deactivate(self) -> None:
         self._active = False
+        self._journal.set_active(False)
         self._save_later()
 
     @transition
     def on_cleanup(self) -> None:
+        self._journal.end()
         self._release()
 
     @transition
     def on_shutdown(self) -> None:
+        self._journal.end()
         self._release()
 
     def destroy_node(self) -> None:
@@ -120,9 +147,14 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
                 f"percept {message.seq} ignored: {error}", throttle_duration_sec=_SILENCE_S
             )
             return
+        except Exception:
+            self._mind = None  # half a step is not a mind, and must not be saved
+            raise
         outputs = links.MESSAGES.answer(message.header, message.seq, answer, percept.checksum())
         for topic, output in outputs:
             self._outputs[topic].publish(output)
+            if topic == topics.ACTION:  # the wheels need not wait, but no recorded step is lost
+                self._journal.stepped(mind, percept)
         self._patience_s = max(_SILENCE_S, 3 * message.duration)
         if answer.steps % topics.KEYFRAME_STEPS == 0:
             self._publish_info(mind)
@@ -184,11 +216,8 @@ def main() -> int:
 
     def body(process: Process) -> int:
         nodes.extend(process.add(MindNode(robot)) for robot in robots or [None])
-        for node in nodes:
-            if node.settings["autostart"]:
-                if node.trigger_configure() != TransitionCallbackReturn.SUCCESS:
-                    return 2
-                node.trigger_activate()
+        if not all(node.start() for node in nodes):
+            return 2
         process.spin()
         return 0
 

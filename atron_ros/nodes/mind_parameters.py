@@ -6,6 +6,7 @@ from typing import Any
 
 from rcl_interfaces.msg import SetParametersResult
 from rclpy.node import Node
+from rclpy.parameter import Parameter
 
 from atron_ros.errors import AtronError, unknown
 from atron_ros.mind import DEFAULT_MODEL, Mind
@@ -52,6 +53,14 @@ class MindParameters:
             for name in ("start_from", "mind_file")
         )
         return Origin(self["model"], self["seed"], parameters, weights, start_from, mind_file)
+
+    def values(self) -> dict[str, Any]:
+        """Give every one of ours that has been set, at the start or since."""
+        found = self._node.get_parameters_by_prefix("")
+        return {name: each.value for name, each in found.items() if not name.startswith(_OF_RCLPY)}
+
+    def restore(self, values: dict[str, Any]) -> None:
+        self._node.set_parameters([Parameter(name, value=each) for name, each in values.items()])
 
     def lock(self, mind: Mind) -> None:
         """Show the model's every parameter, and refuse changes."""

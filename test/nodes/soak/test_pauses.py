@@ -1,0 +1,57 @@
+from itertools import count as numbers
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("rclpy")
+from rclpy.duration import Duration
+
+import atron_ros.msg as msg
+from atron_ros.mind import Mind
+from atron_ros.mind.saved import to_bytes
+from atron_ros.nodes.links import qos
+from atron_ros.wire.messages import read_percept
+from support.ros import PATIENCE_S
+
+BURST = 20
+
+
+def test_no_step_is_taken_while_paused_however_the_percepts_crowd_in(ros, count):
+    cycles = count or 30
+    mind = ros.start("atron_mind", namespace="rex", autostart=True, mind_file="rex.mind")
+    states = ros.listen(msg.InnerState, "/rex/inner_state", qos(latched=True))
+    percepts = ros.publisher(msg.Percept, "/rex/percept")
+    ros.until(lambda: ros.state("rex") == "active")
+    seqs, sent, while_paused = numbers(), [], set()
+
+    def send(**features):
+        seq = next(seqs)
+        sent.append(msg.Percept(seq=seq, size=seq % 7 / 7, distance=2.0, **features))
+        percepts.publish(sent[-1])
+        return seq
+
+    def taken_in_a_pause():
+        return sum(state.seq in while_paused for state in states)
+
+    ros.node.create_timer(0.005, send)  # 200 Hz throughout, across every transition
+    for _ in range(cycles):
+        for _ in range(BURST):
+            send()
+        assert ros.transition("rex", "deactivate")
+        while_paused.update(send(harm=1.0) for _ in range(BURST))
+        assert percepts.wait_for_all_acked(Duration(seconds=PATIENCE_S))
+        assert ros.transition("rex", "activate")
+        seq = send()
+        ros.until(lambda seq=seq: states and states[-1].seq >= seq)
+    assert ros.transition("rex", "deactivate")
+    ros.idle(0.5)
+    assert mind.stop() == 0
+    print(
+        f"{cycles} cycles: {len(states)} of {len(sent)} percepts taken, {taken_in_a_pause()} in a pause"
+    )
+    assert not taken_in_a_pause()
+    # Nor was any taken in silence: the answered ones alone make the saved mind.
+    twin = Mind()
+    for state in states:
+        twin.step(read_percept(sent[state.seq]))
+    assert Path("rex.mind").read_bytes() == to_bytes(twin)
