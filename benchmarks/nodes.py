@@ -1,23 +1,26 @@
-"""The nodes on real DDS. Usage: python benchmarks/nodes.py [latency|start|agreement]"""
+"""The nodes on real DDS."""
 
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 
 import numpy as np
 import rclpy
 from ament_index_python import get_package_prefix
+from harness import Figure, benchmark, long_benchmark
 
 from atron_ros.msg import Action, Percept
-from atron_ros.plan import LOCALHOST_ONLY
 
 ROUNDS = 2000
 RUNS = 20
+TIMES_THE_ECHO = {"fear_v1": 1.5, "atron": 2.5}
+TAIL_MS = 5.0
+REST_S = 0.002  # so that no node is timed while the one before is still at work
 BOUNDED = ("timeout", "600")
 # The least that any Python node can do with the same messages.
 ECHO = """
@@ -33,10 +36,11 @@ rclpy.spin(node)
 """
 
 
-def latency(_: Path) -> None:
+@benchmark
+def latency(_: Path) -> Iterator[Figure]:
     mind = Path(get_package_prefix("atron_ros"), "lib", "atron_ros", "atron_mind")
     commands = {"echo": [sys.executable, "-c", ECHO]}
-    for model in ("fear_v1", "atron"):
+    for model in TIMES_THE_ECHO:
         commands[model] = [mind, model, "--ros-args", "-p", "autostart:=true"]
         commands[model] += ["-p", f"model:={model}"]
     with ExitStack() as running:
@@ -53,13 +57,12 @@ def latency(_: Path) -> None:
             percept = Percept(seq=seq, size=size, sound=sound, motion=motion, look=look)
             for probe in probes.values():
                 probe.ask(percept)
-    floor_s = np.median(probes["echo"].delays_s)
-    for name, probe in probes.items():
-        median_s, tail_s = np.percentile(probe.delays_s, [50, 99])
-        print(
-            f"{name}: percept to action in {median_s * 1e3:.2f} ms "
-            f"(99th percentile {tail_s * 1e3:.2f}), {median_s / floor_s:.1f} times the echo"
-        )
+    floor_ms, floor_tail_ms = 1e3 * np.percentile(probes["echo"].delays_s, [50, 99])
+    for model, times in TIMES_THE_ECHO.items():
+        median_ms, tail_ms = 1e3 * np.percentile(probes[model].delays_s, [50, 99])
+        what, echo = f"percept to action, {model}", "a bare rclpy echo"
+        yield Figure(f"{what}: median", median_ms, "ms", echo, floor_ms, times_at_most=times)
+        yield Figure(f"{what}: 99th percentile", tail_ms, "ms", echo, floor_tail_ms, at_most=TAIL_MS)
 
 
 class _Probe:
@@ -76,6 +79,7 @@ class _Probe:
             self._executor.spin_once(0.5)
 
     def ask(self, percept: Percept) -> None:
+        sleep(REST_S)
         began_s = perf_counter()
         self._percepts.publish(percept)
         while self._answers[-1].seq != percept.seq:
@@ -83,7 +87,8 @@ class _Probe:
         self.delays_s.append(perf_counter() - began_s)
 
 
-def start(folder: Path) -> None:
+@benchmark
+def start(folder: Path) -> Iterator[Figure]:
     dev, waits_s = Path(__file__).parents[1] / "dev", []
     for run in range(5):
         command = [dev, "demo", "--ticks", "2", "--bag", folder / f"start_{run}"]
@@ -92,10 +97,11 @@ def start(folder: Path) -> None:
             next(line for line in demo.stdout or () if line.startswith(b"0 "))
             waits_s.append(perf_counter() - began_s)
             demo.communicate()
-    print(f"first log line after {np.median(waits_s):.2f} s (slowest {max(waits_s):.2f})")
+    yield Figure("./dev demo, until its first tick", np.median(waits_s), "s")
 
 
-def agreement(folder: Path) -> None:
+@long_benchmark
+def agreement(folder: Path) -> Iterator[Figure]:
     def output(*arguments: object, domain: int = 0) -> bytes:
         command = [*BOUNDED, "atron", *map(str, arguments)]
         return subprocess.check_output(command, env={**os.environ, "ROS_DOMAIN_ID": str(domain)})
@@ -108,12 +114,4 @@ def agreement(folder: Path) -> None:
     for rate_hz, at_once in ((200, 1), (1, 4)):
         with ThreadPoolExecutor(at_once) as pool:
             same = sum(pool.map(agrees, [rate_hz] * RUNS, range(RUNS)))
-        print(f"{rate_hz} Hz: demo and run give the same CSV in {same} of {RUNS} runs")
-
-
-if __name__ == "__main__":
-    os.environ.update(LOCALHOST_ONLY)
-    with TemporaryDirectory() as scratch:
-        for part in (latency, start, agreement):
-            if part.__name__ in (sys.argv[1:] or [part.__name__]):
-                part(Path(scratch))
+        yield Figure(f"seeds of {RUNS} with the CSV of run, at {rate_hz} Hz", same, at_least=RUNS)

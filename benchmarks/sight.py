@@ -1,10 +1,10 @@
 """Sight beside a plain full-frame OpenCV pipeline, on the same 640x480 frames and one core.
 
-    ./dev exec python benchmarks/sight.py [VIDEO]
-
-Each gets the bytes of an rgb8 `Image`. Ours goes on to a whole percept.
+Each gets the bytes of an rgb8 `Image`. Ours goes on to a whole percept. ATRON_BENCH_VIDEO may name a
+video of your own.
 """
 
+import os
 import sys
 from itertools import islice
 from pathlib import Path
@@ -13,6 +13,7 @@ from types import SimpleNamespace
 
 import cv2
 import numpy as np
+from harness import Figure, benchmark
 
 from atron_ros.senses.fusion import Senses
 from atron_ros.senses.rig import CAMERA, Rig
@@ -84,15 +85,14 @@ def compare(name, frames):
                 found[index] += see(message, number / 10)
             spent_s[index] += process_time() - start_s
     ours_ms, plain_ms = 1e3 * spent_s / len(messages)
-    print(
-        f"{name}: {ours_ms:.2f} ms against {plain_ms:.1f} ms, {plain_ms / ours_ms:.1f} times as "
-        f"fast; a thing seen in {found[0] / len(messages):.0%} of the frames"
-    )
-    return plain_ms / ours_ms
+    what = f"a 640x480 frame of {name}, a thing seen in {found[0] / len(messages):.0%}"
+    return Figure(what, ours_ms, "ms", "MOG2 and Farnebäck", plain_ms, times_less=TARGET_RATIO)
 
 
-if __name__ == "__main__":
+@benchmark
+def speed(_):
     cv2.setNumThreads(1)
-    ratios = [compare("a toy", room_frames(plush())), compare("an empty room", room_frames(None))]
-    ratios += [compare(path, video_frames(path)) for path in sys.argv[1:]]
-    sys.exit(int(min(ratios) < TARGET_RATIO))
+    yield compare("a toy", room_frames(plush()))
+    yield compare("an empty room", room_frames(None))
+    if path := os.environ.get("ATRON_BENCH_VIDEO"):
+        yield compare(path, video_frames(path))
