@@ -61,13 +61,19 @@ class Life:
         states = join([state_columns(batch) for batch in batches["InnerState"]])
         offered = join([percept_columns(batch) for batch in self._percepts.batches])
         # `recorded` holds each step's InnerState; `sources` the index of its percept.
+        infos = join(
+            [
+                {"order": batch.order, "steps": decode(batch, "steps")["steps"].astype(np.int64)}
+                for batch in self._infos.batches
+            ]
+        )
         self.recorded, self.sources = _with_lost_answers(
-            states, self._consumed(states, offered), offered
+            states, self._consumed(states, offered), offered, infos
         )
         self.ticks: Indices = self.recorded.get("tick", np.zeros(0, dtype=int))
         steps = self.recorded.get("steps", self.ticks)
         self.breaks: list[int] = [0, *(np.flatnonzero(np.diff(steps) != 1) + 1).tolist()]
-        self.keyframes = self._place_keyframes(steps)
+        self.keyframes = self._place_keyframes(infos, steps)
 
     def __len__(self) -> int:
         return len(self.ticks)
@@ -145,14 +151,8 @@ class Life:
         except PerceptError:  # the mind refused it too
             return MISSING
 
-    def _place_keyframes(self, steps: Indices) -> dict[int, int]:
+    def _place_keyframes(self, infos: Columns, steps: Indices) -> dict[int, int]:
         """Map positions to MindInfo messages, which may be recorded a little early or late."""
-        infos = join(
-            [
-                {"order": batch.order, "steps": decode(batch, "steps")["steps"].astype(np.int64)}
-                for batch in self._infos.batches
-            ]
-        )
         if not (infos and len(steps)):
             return {0: 0} if infos else {}
         placed = {}
@@ -174,13 +174,16 @@ class Life:
 
 
 def _with_lost_answers(
-    states: Columns, sources: Indices, offered: Columns
+    states: Columns, sources: Indices, offered: Columns, infos: Columns
 ) -> tuple[Columns, Indices]:
     """Put back steps whose InnerState was lost, where the percepts leave no doubt about them."""
     if not length(states):
         return states, sources
     gaps = np.diff(states["steps"])
     certain = (gaps > 1) & (gaps == np.diff(sources)) & (sources[:-1] != MISSING)
+    # Across a restart, percepts that found no mind may be as many as the steps that were lost.
+    restated = np.isin(states["steps"][1:] - 1, infos.get("steps", ()))
+    certain &= ~restated | (gaps == np.diff(states["tick"]))
     if not certain.any():
         return states, sources
     counts = np.append(np.where(certain, gaps, 1), 1)

@@ -12,6 +12,9 @@ from atron_ros.mind import Mind, Percept, PerceptError, Response
 from atron_ros.mind.arrays import Indices
 
 _STRETCHES_AT_ONCE = 64
+_MAX_CUT_OFF = (
+    3  # answers that a recorder may have written ahead of their percepts when it is killed
+)
 
 
 class Difference(NamedTuple):
@@ -61,8 +64,10 @@ def _stretches(life: Life, verdict: Verdict) -> Iterator[range]:
         if stretch.start in life.keyframes and whole:
             begun = True
             yield whole
-            if len(missing):
+            if len(missing) and not _cut_off(life, whole.stop):
                 _note(life, verdict, whole.stop, "its percept is missing from the bag")
+        elif begun and stretch.start in life.keyframes and _cut_off(life, stretch.start):
+            continue
         elif begun:
             keyed = stretch.start in life.keyframes
             lack = "its percept is" if keyed else "the steps before it, or the mind's state, are"
@@ -72,6 +77,12 @@ def _stretches(life: Life, verdict: Verdict) -> Iterator[range]:
     if len(life) and not begun:
         lack = "percepts" if life.keyframes else "mind_info"
         _note(life, verdict, 0, f"the bag lacks the {lack} to recompute it from")
+
+
+def _cut_off(life: Life, position: int) -> bool:
+    """Tell whether the percepts end here because the recording did, for good or for a while."""
+    end = next((each for each in life.breaks if each > position), len(life))
+    return end - position <= _MAX_CUT_OFF and bool((life.sources[position:end] == MISSING).all())
 
 
 def _check(life: Life, batch: list[tuple[range, Mind]], tolerance: float, verdict: Verdict) -> None:

@@ -23,6 +23,7 @@ from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
 from atron_ros.nodes.guard import Guard
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.remote_mind import ACTIVE
 from atron_ros.nodes.sensor_link import resolved
@@ -63,6 +64,8 @@ class BodyNode(Node):  # type: ignore[misc]
             raise AtronError(unknown("cmd_vel_type", kind, CMD_VEL_TYPES))
 
         self._driver, self._interlock = Driver(base, fixed_bearings=fixed), Interlock()
+        self._journal = Journal(self)
+        self._interlock.emergency = self._journal.latest(False)  # a restart is no release
         self._follows_base = kind == "auto"
         first = CMD_VEL_TYPES[kind] or usual_cmd_vel_type(os.getenv("ROS_DISTRO", ""))
         self._wheels = Wheels(self, topic, stamped=first != TWIST) if drive else None
@@ -141,11 +144,13 @@ class BodyNode(Node):  # type: ignore[misc]
     def _emergency_stop(self, _request: Any, response: Any) -> Any:
         self._interlock.emergency = True
         self._period()
+        self._journal.update(True)
         response.success, response.message = True, "stopped until emergency_release is called"
         return response
 
     def _emergency_release(self, _request: Any, response: Any) -> Any:
         self._interlock.emergency = False
+        self._journal.update(False)
         response.success, response.message = True, "released"
         return response
 

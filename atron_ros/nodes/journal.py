@@ -11,7 +11,7 @@ from rclpy.node import Node
 
 from atron_ros.plan.restarts import RUN_FOLDER_VARIABLE
 
-_STALE_RECORDS = 1000
+_STALE_RECORDS = 200
 
 
 class Journal:
@@ -63,8 +63,10 @@ class Journal:
     def _failure_ends_it(self, path: Path) -> Iterator[None]:
         try:
             yield
-        except OSError as error:
+        except (OSError, pickle.PicklingError, TypeError, AttributeError) as error:
             self._path = None
-            self._warn(f"{path.parent}: {error.strerror}; if restarted, this node will start anew")
+            self._warn(
+                f"if restarted, this node will start anew, as it cannot keep {path}: {error}"
+            )
             with suppress(OSError):
                 path.unlink()

@@ -14,6 +14,7 @@ from atron_ros.errors import AtronError, unknown
 from atron_ros.gazebo.acting import OVERTURE, OVERTURE_S, Cue
 from atron_ros.gazebo.ground import LION, MAX_RATE_HZ, TICK_RATE_HZ
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.puppet import Puppet
 from atron_ros.nodes.remote_mind import ACTIVE, INACTIVE, RemoteMind
@@ -57,7 +58,8 @@ class LionNode(Node):  # type: ignore[misc]
             ):
                 latest = links.qos(1, latched=True)
                 links.subscription(self, kind, f"{robot}/{topic}", partial(take, robot), latest)
-        self._events = links.publisher(self, msg.Event, topics.EVENT, links.qos())
+        self._journal = Journal(self)
+        self._events = links.publisher(self, msg.Event, topics.EVENT, links.qos(latched=True))
         self._info = links.publisher(self, msg.RunInfo, topics.RUN_INFO, links.qos(1, latched=True))
         self._markers = links.publisher(self, MarkerArray, topics.MARKERS, links.qos(1))
         links.subscription(self, msg.Intervention, topics.INTERVENTION, self._obey, links.qos(10))
@@ -66,17 +68,19 @@ class LionNode(Node):  # type: ignore[misc]
 
     def play(self) -> None:
         """Play to the end or to a signal."""
-        if not self._gather():
+        progress = self._journal.latest(None)  # a kill costs the rest of its tick
+        if not self._gather(again=bool(progress)):
             return
-        began_s, began_wall_s = self._now_s(), monotonic()
-        for tick in range(self._stage.scenario.ticks):
+        first, began_s, began_wall_s = progress or (0, self._now_s(), monotonic())
+        for tick in range(first, self._stage.scenario.ticks):
+            self._journal.update((tick + 1, began_s, began_wall_s))
             channels = {"wall_s": monotonic() - began_wall_s}
             if not self._play_tick(tick, began_s + (tick + 1) * self._tick_s, channels):
                 break
         simulated_s, wall_s = self._now_s() - began_s, monotonic() - began_wall_s
         print(f"{simulated_s:.0f} simulated seconds, at {simulated_s / wall_s:.2f} of real time")
 
-    def _gather(self) -> bool:
+    def _gather(self, *, again: bool) -> bool:
         if not self._await("Gazebo", self._puppet.ready):
             return False
         for robot in self._minds:
@@ -84,6 +88,8 @@ class LionNode(Node):  # type: ignore[misc]
                 return False
         self._puppet.lion.begin(OVERTURE, self._now_s())
         self._puppet.acting = True
+        if again:
+            return True
         if not self._wait_until(self._now_s() + OVERTURE_S):
             return False
         for robot, mind in self._minds.items():
@@ -111,6 +117,7 @@ class LionNode(Node):  # type: ignore[misc]
         before, now = (self._stage.scheduled_pauses(max(each, 0)) for each in (tick - 1, tick))
         for robot in before ^ now:  # only changes, so a pause made by hand stands until the next
             self._minds[robot].goal = INACTIVE if robot in now else ACTIVE
+            self._minds[robot].steer()
         self._stage.meddling, self._meddling = {tick: self._meddling}, Meddling()
         event, percepts = self._stage.scene(tick)
         self._puppet.lion.begin(Cue.of(percepts), self._now_s())

@@ -103,6 +103,10 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
 
     @transition
     def on_activate(self) -> None:
+        waiting = self._percepts.subscription
+        with waiting.handle:  # what came during the pause may still be in the queue
+            while waiting.handle.take_message(waiting.msg_type, True):
+                pass
         self._active, self._silent_s = True, 0.0
         self._journal.set_active(True)
 

@@ -27,8 +27,10 @@ class RobotLink:
         self._node = node
         self._wanted: int = ACTIVE
         self._percept: Any = None
+        self._heard: Any = None  # the latest InnerState, whichever percept it answers
         self._sent_at_s, self._sits_out, self._woke = 0.0, False, False
-        self.percepts = links.publisher(node, msg.Percept, f"{name}/{topics.PERCEPT}", links.qos())
+        kept = links.qos(latched=True)  # for a recorder that comes back
+        self.percepts = links.publisher(node, msg.Percept, f"{name}/{topics.PERCEPT}", kept)
         latched = links.qos(10, latched=True)
         links.subscription(
             node, msg.InnerState, f"{name}/{topics.INNER_STATE}", self._hear, latched
@@ -47,9 +49,11 @@ class RobotLink:
         """Tell whether the mind was asked to configure, and failed."""
         return self.mind.goal is None and self.mind.state == UNCONFIGURED
 
-    def want_paused(self, paused: bool) -> None:
-        self._wanted = self.mind.goal = INACTIVE if paused else ACTIVE
-        self.mind.steer()
+    def want_paused(self, paused: bool, *, enforce: bool = True) -> None:
+        self._wanted = INACTIVE if paused else ACTIVE
+        if enforce:
+            self.mind.goal = self._wanted
+            self.mind.steer()
 
     def settled(self) -> bool:
         """Tell whether there is no transition left to wait for."""
@@ -70,7 +74,9 @@ class RobotLink:
         self.answer, self._sent_at_s = None, monotonic()
         self._sits_out, self._woke = self.mind.state == INACTIVE, False
         self._percept = percept if self.mind.state == ACTIVE else None
-        if self._percept is not None:
+        if _answers(self._heard, percept):  # the world was killed in this tick, and is back
+            self.answer = self._heard
+        elif self._percept is not None:
             self.percepts.publish(percept)
 
     def answered(self) -> bool:
@@ -82,7 +88,8 @@ class RobotLink:
         self._sits_out |= self._woke
 
     def give_up(self) -> None:
-        self.lost, self.mind.state, self.mind.goal = True, UNKNOWN, None
+        """Wait for it no more. A pause or resume that is due stays due until it is back."""
+        self.lost, self.mind.state = True, UNKNOWN
 
     def upkeep(self) -> None:
         """Call this often, to notice pauses made by hand and minds that were restarted."""
@@ -99,8 +106,8 @@ class RobotLink:
             mind.ask_state(_ASK_PERIOD_S)
 
     def _hear(self, state: Any) -> None:
-        sent = self._percept
-        if sent is not None and state.seq == sent.seq and state.header.stamp == sent.header.stamp:
+        self._heard = state
+        if _answers(state, self._percept):
             self.answer = state
 
     def _notice(self, transition: Any) -> None:
@@ -108,3 +115,9 @@ class RobotLink:
 
     def _meet(self, info: Any) -> None:
         self.info = info
+
+
+def _answers(state: Any, percept: Any) -> bool:
+    if state is None or percept is None:
+        return False
+    return state.seq == percept.seq and state.header.stamp == percept.header.stamp

@@ -11,6 +11,7 @@ from rclpy.node import Node
 import atron_ros.msg as msg
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.sensor_feed import SensorFeed
 from atron_ros.nodes.sensor_link import resolved
@@ -34,9 +35,11 @@ class SensesNode(Node):  # type: ignore[misc]
         self._listen_to_minds()
         self._feed = SensorFeed(self, settings)
         self._senses = self._feed.senses
-        self._percepts = links.publisher(self, msg.Percept, topics.PERCEPT, links.qos(10))
+        kept = links.qos(latched=True)  # for a recorder that starts late, or comes back
+        self._percepts = links.publisher(self, msg.Percept, topics.PERCEPT, kept)
         self._diagnostics = links.publisher(self, DiagnosticArray, "/diagnostics", links.qos(10))
-        self._seq = self._upkeeps = 0
+        self._journal = Journal(self)
+        self._seq, self._upkeeps = self._journal.latest(0), 0
         self._faults: list[str] = []
         self.create_timer(1 / self._senses.rig.rate_hz, self._perceive)
         self.create_timer(
@@ -78,6 +81,7 @@ class SensesNode(Node):  # type: ignore[misc]
         now_ns = self.get_clock().now().nanoseconds
         if (percept := self._senses.percept(now_ns / 1e9)) is not None:
             header = links.MESSAGES.header(now_ns)
+            self._journal.update(self._seq + 1)
             self._percepts.publish(links.MESSAGES.percept(header, self._seq, percept, 0))
             self._seq += 1
 

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Callable
 from time import monotonic
-from typing import Any
+from typing import Any, NamedTuple
 
 from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
@@ -11,6 +11,7 @@ from rclpy.node import Node
 import atron_ros.msg as msg
 from atron_ros.errors import AtronError, unknown
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.robot_link import RobotLink
 from atron_ros.nodes.settings import number_setting, setting
@@ -20,11 +21,24 @@ from atron_ros.wire import topics
 from atron_ros.world import load_scenario
 from atron_ros.world.rows import Ledger
 from atron_ros.world.scenario import DEFAULT_SCENARIO
-from atron_ros.world.stage import Meddling, Stage
+from atron_ros.world.stage import Meddling, Memento, Stage
 
 _UPKEEP_PERIOD_S = 0.05
 _SAY_WAITING_AFTER_S = 10.0
 _TIMEOUT_PER_LIVED_S = 0.005  # a percept that stands for an hour takes a mind seconds to live
+_REGATHER_S = 10.0  # after a restart, whoever still runs is found by then
+_LATCHED_ANSWERS_S = 0.5
+
+
+class _Progress(NamedTuple):
+    """The run between two ticks, for a world that is killed to go on from."""
+
+    tick: int  # the next
+    stage: Memento
+    ledger: Ledger
+    divergence: Divergence
+    meddling: Meddling
+    anyone_lost: bool
 
 
 class WorldNode(Node):  # type: ignore[misc]
@@ -48,7 +62,9 @@ class WorldNode(Node):  # type: ignore[misc]
         self._robots = [RobotLink(self, robot) for robot in self._stage.robots]
         self._scheduled = self._stage.scheduled_pauses(0)
         self._tick_due = self._anyone_lost = False
-        self._events = links.publisher(self, msg.Event, topics.EVENT, links.qos())
+        self._journal = Journal(self)
+        self._begun: tuple[int, Meddling] | None = None  # the stamp of a tick that a kill cut short
+        self._events = links.publisher(self, msg.Event, topics.EVENT, links.qos(latched=True))
         self._info = links.publisher(self, msg.RunInfo, topics.RUN_INFO, links.qos(1, latched=True))
         self._meddling = Meddling()
         links.subscription(self, msg.Intervention, topics.INTERVENTION, self._obey, links.qos(10))
@@ -57,10 +73,12 @@ class WorldNode(Node):  # type: ignore[misc]
 
     def play(self) -> int:
         """Play to the end or to a signal. Give 1 if a robot went missing on the way."""
-        if not self._gather():
+        progress = self._recover()
+        if not self._gather(progress):
             return 0
+        first = progress.tick if progress else 0
         self.create_timer(1 / self._rate_hz, lambda: setattr(self, "_tick_due", True))
-        for tick in range(self._scenario.ticks):
+        for tick in range(first, self._scenario.ticks):
             self._tick_due = False
             if not (self._play_tick(tick) and self._process.spin_until(lambda: self._tick_due)):
                 break
@@ -69,9 +87,32 @@ class WorldNode(Node):  # type: ignore[misc]
             self.get_logger().error("the run is incomplete: a robot was missing for part of it")
         return int(self._anyone_lost)
 
-    def _gather(self) -> bool:
+    def _recover(self) -> _Progress | None:
+        progress = None
+        for record in self._journal.read():
+            progress, self._begun = (
+                (record, None) if isinstance(record, _Progress) else (progress, record)
+            )
+        if progress:
+            tick, stage, self._ledger, self._divergence, self._meddling, self._anyone_lost = (
+                progress
+            )
+            self._stage.restore(stage)
+            self._scheduled = self._stage.scheduled_pauses(max(tick - 1, 0))
+            self._start_timeout_s = min(self._start_timeout_s, _REGATHER_S)
+            self.get_logger().info(f"going on from tick {tick}")
+        return progress
+
+    def _keep_progress(self, tick: int) -> None:
+        watchers = (self._ledger, self._divergence)
+        self._journal.update(
+            _Progress(tick, self._stage.memento(), *watchers, self._meddling, self._anyone_lost)
+        )
+
+    def _gather(self, progress: _Progress | None) -> bool:
         for robot in self._robots:
-            robot.want_paused(robot.name in self._scheduled)
+            # After a restart, a pause or resume made by hand still stands.
+            robot.want_paused(robot.name in self._scheduled, enforce=not progress)
         began_s, said = monotonic(), False
         while (missing := self._missing()) and monotonic() - began_s < self._start_timeout_s:
             if not said and monotonic() - began_s > _SAY_WAITING_AFTER_S:
@@ -82,12 +123,16 @@ class WorldNode(Node):  # type: ignore[misc]
         if missing:
             self.get_logger().warning(f"starting without {', '.join(missing)}")
         for robot in self._robots:
-            if robot.ready():
-                self._ledger.held[robot.name] = (robot.info.fear, robot.info.lure)
-            else:
+            if not robot.ready():
                 robot.lost = self._anyone_lost = True
-        if all(robot.lost for robot in self._robots):
-            raise AtronError(f"no robot's {topics.MIND_NODE} came up; see their logs")
+            elif not progress:
+                self._ledger.held[robot.name] = (robot.info.fear, robot.info.lure)
+        if not progress:
+            if all(robot.lost for robot in self._robots):
+                raise AtronError(f"no robot's {topics.MIND_NODE} came up; see their logs")
+            self._keep_progress(0)
+        elif self._begun:  # learn who has consumed that tick's percept already
+            self._process.spin_until(lambda: False, _LATCHED_ANSWERS_S)
         info = links.MESSAGES.run_info(self._header(), self._scenario.to_yaml(), self._models())
         self._info.publish(info)
         return self._process.spin_until(lambda: self.get_clock().now().nanoseconds > 0)
@@ -120,9 +165,11 @@ class WorldNode(Node):  # type: ignore[misc]
         self._scheduled = scheduled
         if not self._wait_for(RobotLink.settled, self._answer_timeout_s):
             return False
-        meddling, self._meddling = self._meddling, self._meddling._replace(triggered=None)
+        stamp_ns, meddling = self._begun or (self.get_clock().now().nanoseconds, self._meddling)
+        self._journal.add((stamp_ns, meddling))
+        self._begun, self._meddling = None, self._meddling._replace(triggered=None)
         self._stage.meddling = {tick: meddling}
-        header, (event, percepts) = self._header(), self._stage.scene(tick)
+        header, (event, percepts) = links.MESSAGES.header(stamp_ns), self._stage.scene(tick)
         for row, robot in enumerate(self._robots):
             robot.offer(links.MESSAGES.percept(header, tick, percepts, row))
         timeout_s = self._answer_timeout_s + _TIMEOUT_PER_LIVED_S * percepts.duration.sum()
@@ -133,10 +180,12 @@ class WorldNode(Node):  # type: ignore[misc]
         paused = {robot.name for robot in silent if robot.paused}
         absent = {robot.name for robot in silent} - paused
         channels = {name: value for name, value in meddling._asdict().items() if value is not None}
-        self._events.publish(links.MESSAGES.event(header, tick, event, paused, absent, channels))
+        ended = links.MESSAGES.event(header, tick, event, paused, absent, channels)
         self._stage.finish(answers)
         rows = self._ledger.rows(tick, event, paused, answers)
         self._divergence.add(rows, percepts)
+        self._events.publish(ended)
+        self._keep_progress(tick + 1)
         print(log_lines(rows, self._models()), end="", flush=True)
         return True
 

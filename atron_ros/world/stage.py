@@ -10,7 +10,8 @@ from atron_ros.mind.vocabulary import ACTIONS, WORDS
 from atron_ros.world.company import NOTHING, add_company
 from atron_ros.world.rows import Feelings
 from atron_ros.world.scenario import Scenario
-from atron_ros.world.world import Scene
+from atron_ros.world.script import Script
+from atron_ros.world.world import Scene, World
 
 _ACTION_INDEX = {name: index for index, name in enumerate(ACTIONS)}
 _WORD_INDEX = {name: index for index, name in enumerate(WORDS)}
@@ -23,6 +24,14 @@ class Meddling(NamedTuple):
     extra_allies: int | None = None
 
 
+class _Deed(NamedTuple):
+    action: str
+    utterance: str
+
+
+Memento = tuple[Mapping[str, _Deed], World | None]
+
+
 class Stage:
     """A world, its schedule of pauses, and what the robots did on the tick before."""
 
@@ -31,7 +40,7 @@ class Stage:
         self.world = scenario.new_world()
         self.robots = scenario.robot_names
         self.meddling: dict[int, Meddling] = {}  # by tick
-        self._answers: Mapping[str, Feelings] = {}
+        self._answers: Mapping[str, Feelings | _Deed] = {}
         self._pauses = [(robot.name, robot.pauses) for robot in scenario.robots if robot.pauses]
 
     def scheduled_pauses(self, tick: int) -> set[str]:
@@ -56,3 +65,11 @@ class Stage:
         """End the tick with the answers of the robots that took part."""
         self._answers = answers
         self.world.react(answers)
+
+    def memento(self) -> Memento:
+        """Give what the ticks so far have changed. They never change a script."""
+        deeds = {robot: _Deed(each.action, each.utterance) for robot, each in self._answers.items()}
+        return deeds, None if isinstance(self.world, Script) else self.world
+
+    def restore(self, memento: Memento) -> None:
+        self._answers, self.world = memento[0], memento[1] or self.world

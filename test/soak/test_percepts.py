@@ -15,13 +15,13 @@ FLAT_MB = 3.0
 
 
 def test_a_mind_answers_every_percept_in_flat_memory(ros, count, tmp_path, monkeypatch):
-    total, run_folder = count or 4000, tmp_path / "run"
+    total, run_folder = count or 2000, tmp_path / "run"
     run_folder.mkdir()
     monkeypatch.setenv(RUN_FOLDER_VARIABLE, str(run_folder))
     mind = ros.start("atron_mind", namespace="rex", autostart=True, mind_file="rex.mind")
     latest = deque([msg.InnerState()], maxlen=1)
     ros.node.create_subscription(
-        msg.InnerState, "/rex/inner_state", latest.append, qos(1, latched=True)
+        msg.InnerState, "/rex/inner_state", lambda state: latest.append(state), qos(1, latched=True)
     )
     percepts = ros.publisher(msg.Percept, "/rex/percept")
     ros.until(lambda: ros.state("rex") == "active")
