@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from atron_ros.mind.arrays import State
 from atron_ros.mind.parameters import Parameters
@@ -10,7 +10,7 @@ from atron_ros.mind.percept import Percept
 from atron_ros.mind.response import Response
 from atron_ros.plugins import Registry
 
-__all__ = ["DEFAULT_MODEL", "MODELS", "Model", "State"]
+__all__ = ["DEFAULT_MODEL", "MODELS", "Addition", "Model", "State"]
 
 DEFAULT_MODEL = "atron"
 MODELS = Registry(
@@ -29,6 +29,14 @@ P = TypeVar("P", bound=Parameters)
 Impression = TypeVar("Impression")
 
 
+class Addition(NamedTuple):
+    """What a version of a model added, which a mind saved before it lacks."""
+
+    version: int
+    arrays: tuple[str, ...]  # such a mind takes a newborn's
+    parameters: Mapping[str, object]  # the values with which it behaves as it did
+
+
 class Model(ABC, Generic[P, Impression]):
     """The equations of one kind of mind, for a batch of lives.
 
@@ -39,6 +47,7 @@ class Model(ABC, Generic[P, Impression]):
 
     parameters_type: type[P]
     version: ClassVar[int] = 1  # raise it when the same life would turn out differently
+    additions: ClassVar[tuple[Addition, ...]] = ()
     period_s: ClassVar[float] = 1.0
     channels: ClassVar[tuple[str, ...]] = ()  # those that each percept must carry
     weight_names: ClassVar[tuple[str, ...]] = ()  # the columns of state["weights"] a user may set

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from atron_ros import document
 from atron_ros.errors import AtronError
 from atron_ros.mind.mind import Mind
+from atron_ros.mind.model import MODELS
 from atron_ros.version import VERSION
 
 FORMAT = "atron_ros mind"
@@ -51,7 +52,11 @@ def from_bytes(data: bytes, source: str, parameters: Mapping[str, object] | None
     try:
         with ZipFile(BytesIO(data)) as archive:
             header = _header(archive)
-            mind = Mind(header["model"], parameters={**header["parameters"], **(parameters or {})})
+            additions = MODELS.load(header["model"]).additions
+            lacking = [each for each in additions if each.version > header["model_version"]]
+            as_it_was = {name: value for each in lacking for name, value in each.parameters.items()}
+            own = {**as_it_was, **header["parameters"], **(parameters or {})}
+            mind = Mind(header["model"], parameters=own)
             for name, value in header["parameters"].items():
                 if isinstance(value, str) and not _same_yaml(value, str(mind.parameters[name])):
                     raise AtronError(
@@ -60,7 +65,8 @@ def from_bytes(data: bytes, source: str, parameters: Mapping[str, object] | None
                     )
             _refuse_newer(f"{mind.model_name} version", header["model_version"], mind.model.version)
             for name, newborn in mind.state.items():
-                mind.state[name] = _array(archive, name, newborn)
+                if not any(name in each.arrays for each in lacking):
+                    mind.state[name] = _array(archive, name, newborn)
     except AtronError as error:
         raise AtronError(f"{source}: {error}") from None
     except Exception as error:  # zipfile, zlib, json and numpy each have errors of their own

@@ -62,9 +62,14 @@ def newborn(lives: int) -> State:
 
 
 def feel(
-    state: State, percept: Percept, harm: Floats, familiarity: Floats, temperament: Temperament
+    state: State,
+    percept: Percept,
+    harm: Floats,
+    familiarity: Floats,
+    longing: Floats | None,
+    temperament: Temperament,
 ) -> Feeling:
-    """Feel a percept that recalls this much harm, and is this familiar."""
+    """Feel a percept that recalls this much harm, is this familiar, and is this longed for."""
     startle = dot(state["weights"], percept.values.take(_STARTLING, 1))
     exposed: Floats | float = 1.0
     if np.count_nonzero(allies := percept.allies):
@@ -88,9 +93,11 @@ def feel(
         calm *= 1 - CONTAGION * warning * strangeness
         interest += FOLLOWING * company[:, APPROACH] * strangeness
     fear = unit(1 - calm) * exposed
-    lure = np.minimum(interest, 1.0) * presence * (1 - fear)
-
     urge = np.maximum(fear, lingering)
+    if longing is not None:  # the fear is felt all the same, but holds the body back less
+        interest += longing
+        urge *= 1 - longing * presence * (1 - fear)
+    lure = np.minimum(interest, 1.0) * presence * (1 - fear)
     action = _alarmed(urge, temperament)
     action[(action == WATCH) & (lure - CAUTION * urge > temperament.approach_at)] = APPROACH
     if np.count_nonzero(presence) < len(action):  # there may be nothing to flee from

@@ -49,6 +49,7 @@ class Impression(Generic[R]):
     recalled: R
     feeling: conduct.Feeling
     word: Indices
+    longing: Floats | None  # in a world with hunger
 
 
 class Experience(NamedTuple):
@@ -82,6 +83,10 @@ class Rememberer(Model[P, Impression[R]]):
     def store(self, state: State, pattern: Floats, harm: Floats) -> object:
         """Add one pattern to the weights of each life."""
 
+    def longing(self, state: State, percept: Percept, recalled: R) -> Floats | None:
+        """Return how strongly hunger draws to what is recalled, if this mind feels any."""
+        return None
+
     def remember(self, state: State, percept: Percept, impression: Impression[R]) -> None:
         """Let one period pass in the memory, and store its scene."""
         self.store(state, impression.pattern, percept.harm)
@@ -111,9 +116,12 @@ class Rememberer(Model[P, Impression[R]]):
         scene = scene_of(percept)
         pattern = encode(scene)
         recalled = self.recollect(state, pattern)
-        feeling = conduct.feel(state, percept, recalled.harm, recalled.familiarity, self.parameters)
+        longing = self.longing(state, percept, recalled)
+        feeling = conduct.feel(
+            state, percept, recalled.harm, recalled.familiarity, longing, self.parameters
+        )
         word = self.speak(state, percept, recalled, feeling.action)
-        return Impression(scene, pattern, recalled, feeling, word)
+        return Impression(scene, pattern, recalled, feeling, word, longing)
 
     def live(self, state: State, percept: Percept, impression: Impression[R]) -> None:
         """Judge the last period, now that its sequel is known. Remember this one."""
@@ -133,7 +141,9 @@ class Rememberer(Model[P, Impression[R]]):
 
     def respond(self, state: State, percept: Percept, impression: Impression[R]) -> Response:
         """Report what was felt, chosen and recalled."""
-        feeling = impression.feeling
+        feeling, channels = impression.feeling, impression.recalled.channels()
+        if impression.longing is not None:
+            channels["longing"] = impression.longing[:, None]
         return Response(
             fear=state["fear"].copy(),
             lure=state["lure"].copy(),
@@ -142,7 +152,7 @@ class Rememberer(Model[P, Impression[R]]):
             action=feeling.action,
             word=impression.word,
             turn_rad=turn_rad(feeling.action, percept),
-            inner_channels=impression.recalled.channels(),
+            inner_channels=channels,
         )
 
     def _sequel(

@@ -3,12 +3,13 @@
 import numpy as np
 
 from atron_ros.mind.arrays import Floats, Indices, State
-from atron_ros.mind.atron import dread, heralds, memory, naming
+from atron_ros.mind.atron import appetite, dread, heralds, memory, naming
 from atron_ros.mind.atron.encoding import SCENE_NAMES
 from atron_ros.mind.atron.living import Experience, Impression, Rememberer
 from atron_ros.mind.atron.memory import NO_MEMORY
 from atron_ros.mind.atron.parameters import AtronParameters
 from atron_ros.mind.atron.recollection import Recollection, recollect
+from atron_ros.mind.model import Addition
 from atron_ros.mind.percept import Percept
 
 WARMTH_KEPT = 0.5  # of a recalled memory's head start, each period
@@ -19,6 +20,9 @@ class Atron(Rememberer[AtronParameters, Recollection]):
     """A mind with no reward, no loss and no labels: only what its life has left in it."""
 
     parameters_type = AtronParameters
+    version = 2
+    # A mind from before hunger has felt none, and goes on so unless it is given an appetite.
+    additions = (Addition(2, tuple(appetite.newborn(0)), {"appetite": 0.0}),)
 
     def blank(self, state: State) -> State:
         """Return an empty memory."""
@@ -26,6 +30,7 @@ class Atron(Rememberer[AtronParameters, Recollection]):
         return {
             **memory.newborn(lives),
             **dread.newborn(lives),
+            **appetite.newborn(lives),
             **heralds.newborn(lives),
             **naming.newborn(state),
             "scenes": np.zeros((lives, memory.SLOTS, len(SCENE_NAMES))),  # each trace, as features
@@ -45,6 +50,15 @@ class Atron(Rememberer[AtronParameters, Recollection]):
         recognised = recalled.fit + slack >= self.parameters.vigilance
         return naming.speak(state, np.where(recognised, recalled.memory, NO_MEMORY), action)
 
+    def longing(self, state: State, percept: Percept, recalled: Recollection) -> Floats | None:
+        """Let hunger, where there is any, recall what eased it."""
+        if (hungers := self._hungers(percept)) is None:
+            return None
+        return appetite.longing(state, hungers, recalled, self.parameters)
+
+    def _hungers(self, percept: Percept) -> Floats | None:
+        return appetite.hungers_in(percept) if self.parameters.appetite else None
+
     def store(self, state: State, pattern: Floats, harm: Floats) -> memory.Filing:
         """Add one pattern to the weights of each life."""
         return memory.store(state, pattern, harm, self.parameters.vigilance)
@@ -60,6 +74,10 @@ class Atron(Rememberer[AtronParameters, Recollection]):
         both_present = state["last_presence"] * impression.feeling.presence
         heralds.follow(state, state["topic"], filing, both_present)
         naming.name(state, filing, impression.feeling.action, impression.word)
+        if (hungers := self._hungers(percept)) is None:
+            appetite.forget(state, filing)
+        else:
+            appetite.live(state, hungers, filing, impression.feeling.action)
         own = (np.arange(len(harm)), filing.slots)
         known = state["scenes"][own]
         state["scenes"][own] = known + filing.pull[:, None] * (impression.scene - known)

@@ -16,3 +16,5 @@ class AtronParameters(Temperament):
     spread: float = parameter(0.95, 0.0, 1.0, "how far a surprising harm colours like memories")
     residue: float = parameter(0.28, 0.0, 1.0, "dread that no trust hides, after the worst harm")
     relapse: float = parameter(0.75, 0.0, 1.0, "share of trust lost when the times change")
+    appetite: float = parameter(2.0, 0.0, 10.0, "how strongly hunger draws to what once eased it")
+    hope: float = parameter(0.4, 0.0, 1.0, "easing that a hungry mind expects of the untried")
