@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from atron_ros import document
 from atron_ros.bags.batch import Batch
 from atron_ros.bags.cdr import decode, decode_one
 from atron_ros.bags.columns import robot_of
@@ -25,9 +26,15 @@ class Facts:
         self.pauses_ns: dict[str, list[list[int | None]]] = defaultdict(list)
 
     @property
-    def is_savanna(self) -> bool:
-        """No other world runs without robots."""
+    def is_population(self) -> bool:
+        """Whether the world has a census in place of robots."""
         return bool(self.scenario) and not self.cast
+
+    @property
+    def world(self) -> str:
+        """Name a population's world."""
+        settings = document.parse(self.scenario, "the bag's scenario")
+        return str(settings.get("world")) if isinstance(settings, dict) else ""
 
     def gather(self, block: Iterable[Batch]) -> None:
         for batch in block:

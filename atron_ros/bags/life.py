@@ -14,7 +14,7 @@ import numpy as np
 from atron_ros.bags.bag import Bag
 from atron_ros.bags.batch import Batch
 from atron_ros.bags.cdr import decode, decode_one
-from atron_ros.bags.census import NO_LIVES
+from atron_ros.bags.census import no_lives
 from atron_ros.bags.columns import (
     Columns,
     join,
@@ -202,8 +202,8 @@ class Lives(dict[str, Life]):
         self.events: list[Batch] = []
         for block in self.bag:
             self.facts.gather(block)
-            if self.facts.is_savanna:
-                raise AtronError(f"{path}: {NO_LIVES}")
+            if self.facts.is_population:
+                raise AtronError(f"{path}: {no_lives(self.facts.world)}")
             for batch in block:
                 if batch.type_name in kinds:
                     batches[robot_of(batch.topic)][kinds[batch.type_name]].append(batch.compact())

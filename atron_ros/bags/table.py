@@ -25,6 +25,7 @@ from atron_ros.bags.columns import (
 )
 from atron_ros.bags.definitions import type_name
 from atron_ros.bags.facts import Facts
+from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 from atron_ros.wire.messages import NANOSECONDS
 from atron_ros.world.rows import Row
@@ -62,10 +63,13 @@ class Table:
 
     def __iter__(self) -> Iterator[Columns]:
         safe_until, read_until, unseen = -1, -1, 0
+        counted = False
         for block in self.bag:
             self.facts.gather(block)
-            if self.facts.is_savanna:
-                yield census_of(block)
+            if self.facts.is_population:
+                if census := census_of(block):
+                    counted = True
+                    yield census
                 continue
             for batch in block:
                 unseen += self._add(batch)
@@ -74,7 +78,9 @@ class Table:
                 if safe_until >= 0:
                     yield self._release(safe_until)
                 safe_until, unseen = read_until, 0
-        if self.facts.is_savanna:
+        if self.facts.is_population:
+            if not counted:
+                raise AtronError(f"{self.bag.path}: no tick was recorded")
             return
         if not (self._states or self._events):
             raise self.bag.lacks("Atron topics, such as a robot's inner_state")

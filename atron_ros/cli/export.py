@@ -38,9 +38,9 @@ def export(bag: Path, output: str, form: str | None, everything: bool) -> None:
     table = Table(bag, channels=everything)
     stretches = iter(table)
     first = next(stretches)  # so that a bad bag is refused before the output is touched
-    if table.facts.is_savanna and form == "log":
-        raise click.UsageError("a savanna has no robots to log; export it as csv or ndjson")
-    whole = table.facts.is_savanna or (everything and form != "log")
+    if table.facts.is_population and form == "log":
+        raise click.UsageError(f"a {table.facts.world} has no robots to log; export csv or ndjson")
+    whole = table.facts.is_population or (everything and form != "log")
     names = tuple(first) if whole else Row._fields
     with open_output(output) as file:
         csv_table = CsvTable(file, names) if form == "csv" else None

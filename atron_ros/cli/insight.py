@@ -16,12 +16,12 @@ from atron_ros.errors import AtronError, unknown
 def recall(bag: Path, robot: str, tick: int) -> None:
     """Say what ROBOT recalled at TICK, and where that memory came from."""
     from atron_ros.bags import load_run
-    from atron_ros.bags.census import NO_LIVES
+    from atron_ros.bags.census import no_lives, population_in
     from atron_ros.views.recollection import recollection_text
 
+    if world := population_in(bag):
+        raise AtronError(f"{bag}: {no_lives(world)}")
     run = load_run(bag, channels=True)
-    if "robot" not in run:
-        raise AtronError(f"{bag}: {NO_LIVES}")
     if robot not in run.robots:
         raise AtronError(unknown("robot", robot, run.robots))
     click.echo(recollection_text(run.of(robot), robot, tick))

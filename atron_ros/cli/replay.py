@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli import savanna
+from atron_ros.cli import population
 from atron_ros.cli.options import BAG, require_ros, warn
 
 
@@ -19,11 +19,11 @@ from atron_ros.cli.options import BAG, require_ros, warn
 def replay(bag: Path, tolerance: float) -> None:
     """Recompute every mind in BAG from its percepts. Exit 0 only if all match the record."""
     from atron_ros.bags import load_lives
-    from atron_ros.bags.census import holds_savanna
+    from atron_ros.bags.census import population_in
     from atron_ros.bags.replay import replay as check
 
-    if holds_savanna(bag):
-        savanna.replay(bag)
+    if population_in(bag):
+        population.replay(bag)
         return
     lives = load_lives(bag)
     for warning in lives.bag.warnings:

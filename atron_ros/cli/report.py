@@ -33,7 +33,7 @@ _FIGURE_FORMATS = ("png", "svg", "pdf")
     help="Of the --figures. May be repeated [default: png and svg].",
 )
 @click.option("--robot", "robots", multiple=True, metavar="NAME", help="Feature it; up to 6.")
-@click.option("--tick", type=click.IntRange(0), help="Film a savanna from this tick.")
+@click.option("--tick", type=click.IntRange(0), help="Film a savanna or village from this tick.")
 def report(
     bag: Path,
     output: Path | None,
@@ -75,15 +75,13 @@ def report(
 
 
 def _report_of(bag: Path, robots: tuple[str, ...], tick: int | None) -> Report:
-    from atron_ros.bags.census import holds_savanna
-    from atron_ros.views.report import report_of
+    from atron_ros.bags.census import population_in
+    from atron_ros.views.report import POPULATION_REPORTS, report_of
 
-    if not holds_savanna(bag):
+    if (world := population_in(bag)) is None:
         if tick is not None:
-            raise click.UsageError("--tick is for a savanna's bag; this report shows every tick")
+            raise click.UsageError("--tick is for a savanna or village; this shows every tick")
         return report_of(bag, robots)
     if robots:
-        raise click.UsageError("a savanna has no robots; choose an animal on the report's map")
-    from atron_ros.views.savanna.report import savanna_report
-
-    return savanna_report(bag, tick)
+        raise click.UsageError(f"a {world} has no robots; choose a life on the report's map")
+    return POPULATION_REPORTS.load(world)(bag, tick)

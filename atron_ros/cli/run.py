@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli import savanna
+from atron_ros.cli import population
 from atron_ros.cli.options import OUTPUT, deferred_signals, plays_scenario
 from atron_ros.cli.outputs import Outputs
 
@@ -35,7 +35,7 @@ def run(
     SCENARIO is a shipped name or a YAML file, lion_day by default.
     """
     outputs = Outputs(bag, no_bag, split_mb, csv_path, quiet)
-    (_play_robots if scenario.robots else savanna.play)(scenario, outputs)
+    (_play_robots if scenario.robots else population.play)(scenario, outputs)
 
 
 def _play_robots(scenario: Scenario, outputs: Outputs) -> None:

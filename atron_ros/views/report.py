@@ -11,6 +11,7 @@ import numpy as np
 
 from atron_ros.bags import gaze, load_lives, load_run
 from atron_ros.errors import AtronError, unknown
+from atron_ros.plugins import Registry
 from atron_ros.views import likeness, panels
 from atron_ros.views.chart import MAX_SHOWN_ROBOTS, Panel, Timeline
 from atron_ros.views.growth import Growth, growth_of, landscape_panel, weights_panel
@@ -19,6 +20,11 @@ from atron_ros.views.terrain import Terrain
 
 MAX_CHARTED_ROBOTS = 200
 _SHOWN_OF_A_CROWD = 4
+# For each world that has no robots, a function from a bag and a tick to its Report.
+POPULATION_REPORTS = Registry(
+    "report",
+    {name: f"atron_ros.views.{name}.report:{name}_report" for name in ("savanna", "village")},
+)
 
 
 @dataclass

@@ -6,12 +6,11 @@ from typing import Any, ClassVar, NamedTuple
 from voluptuous import Invalid, Optional
 
 from atron_ros import schema
-from atron_ros.errors import AtronError, unknown
+from atron_ros.errors import unknown
 from atron_ros.mind.model import MODELS
 from atron_ros.world import robots
-from atron_ros.world.world import NO_ROBOTS, Scene, World
+from atron_ros.world.world import World
 
-RULES_VERSION = 1  # raise it when the same scenario would turn out differently
 SPECIES = ("sheep", "wolves")
 NEURAL, RANDOM = "neural", "random"
 MAX_ANIMALS = 1_000_000  # of each species
@@ -67,6 +66,8 @@ class Ecology(World):
     """Grass, sheep and wolves. `atron_ros.world.savanna.Savanna` plays it."""
 
     species: ClassVar[Sequence[str]] = SPECIES
+    population = "atron_ros.world.savanna:Savanna"
+    instead = "atron brain BAG"
     keys: ClassVar[Mapping[Any, Any]] = _with_defaults(
         {
             "model": (NEURAL, _model),
@@ -94,9 +95,6 @@ class Ecology(World):
                 robots.check_mind(model, own, [species])
             if model == NEURAL and own["pretraining"] and "start_from" in own:
                 raise Invalid("give pretraining or start_from, not both", [species, "pretraining"])
-
-    def scene(self, tick: int) -> Scene:
-        raise AtronError(NO_ROBOTS)
 
 
 def model_of(settings: Mapping[str, Any], species: str) -> str:

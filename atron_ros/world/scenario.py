@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import yaml
@@ -13,8 +14,9 @@ from atron_ros.errors import AtronError
 from atron_ros.shipped import SCENARIOS
 from atron_ros.world import robots
 from atron_ros.world.overrides import overridden
+from atron_ros.world.population import Population
 from atron_ros.world.robots import Robot
-from atron_ros.world.world import MAX_TICKS, NO_ROBOTS, WORLDS, World
+from atron_ros.world.world import MAX_TICKS, WORLDS, World
 
 DEFAULT_SCENARIO = "lion_day"
 _KEYS: dict[Any, Any] = {
@@ -45,18 +47,36 @@ class Scenario:
     @property
     def robot_names(self) -> list[str]:
         if not self.robots:
-            raise AtronError(NO_ROBOTS)
+            raise AtronError(no_robots(self.settings["world"]))
         return [robot.name for robot in self.robots]
 
     def new_world(self) -> World:
         """Make the world as it is before the first tick."""
         return WORLDS.load(self.settings["world"])(self.settings, self.robot_names)
 
+    @property
+    def population_type(self) -> type[Population[Any]]:
+        if self.robots:
+            raise AtronError(f"{self.name} has robots, and is not a savanna or a village")
+        return resolve_name(WORLDS.load(self.settings["world"]).population)
+
+    def population(self) -> Population[Any]:
+        """Begin one playing of a world that has no robots."""
+        return self.population_type(self)
+
     def to_yaml(self) -> str:
         """Write a scenario file that gives the same run."""
         return yaml.dump(
             self.settings, None, yaml.CSafeDumper, sort_keys=False, default_flow_style=None
         )
+
+
+def no_robots(world: str) -> str:
+    """Say what to do with a world that has none."""
+    return (
+        f"a {world} has no robots: play it with `atron run`, and put one of its minds "
+        f"in a robot with `{WORLDS.load(world).instead} --save FILE`"
+    )
 
 
 def shipped_scenarios() -> dict[str, Path]:
@@ -98,15 +118,22 @@ def parse_scenario(
         return f"{path}:{line}: {place or 'the scenario'}: {error.msg}"
 
     given = document.parse(text, str(path))
+    try:
+        # An override may name another world, or reach into a file that this one names.
+        if "world" not in overrides:
+            given = _world_type(given).gathered(given, path.parent)
+    except Invalid as error:
+        raise AtronError(explain(error)) from None
     for key, value in overrides.items():
         try:
             given = overridden(given, key.split("."), value)
+            given = _world_type(given).gathered(given, Path())
         except Invalid as error:
             raise AtronError(f"{path}: setting {key}: {error.msg}") from None
     try:
         world_type = _world_type(given)
-        keys = {**_KEYS, **({} if world_type.species else _ROBOT_KEYS), **world_type.keys}
-        settings = schema.section(keys)(given)
+        keys = {**_KEYS, **({} if world_type.species else _ROBOT_KEYS)}
+        settings = schema.section({**keys, **world_type.keys_for(given)})(given)
         named = settings.get("robots", {})
         _embed_network(settings, [], path.parent, overrides)
         for name, own in named.items():
@@ -120,7 +147,8 @@ def parse_scenario(
                 own[key] = str((folder / Path(own[key]).expanduser()).resolve())
         if minds_folder is not None:
             if not named:
-                raise AtronError(f"no minds can be kept in a folder, as {NO_ROBOTS}")
+                because = no_robots(settings["world"])
+                raise AtronError(f"no minds can be kept in a folder, as {because}")
             for name, own in named.items():
                 own["mind_file"] = str((minds_folder / f"{name}.mind").resolve())
         cast = [robots.robot(name, settings) for name in named]

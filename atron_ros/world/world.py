@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
 from voluptuous import Invalid
@@ -17,12 +18,9 @@ WORLDS = Registry(
     {
         "script": "atron_ros.world.script:Script",
         "savanna": "atron_ros.world.ecology:Ecology",
+        "village": "atron_ros.world.village.settings:VillageWorld",
         "digits": "atron_ros.world.digit_world:DigitWorld",
     },
-)
-NO_ROBOTS = (
-    "a savanna has animals, not robots: play it with `atron run`, "
-    "and put one of its brains in a robot with `atron brain BAG --save FILE`"
 )
 
 
@@ -38,6 +36,8 @@ class World(ABC):
 
     keys: ClassVar[Mapping[Any, Any]] = {}  # its own scenario keys, as a voluptuous schema
     species: ClassVar[Sequence[str]] = ()  # those of its keys that hold minds in place of robots
+    population: ClassVar[str] = ""  # with species: the `module:class` of the Population that plays
+    instead: ClassVar[str] = ""  # with species: the command that shows or saves one of its minds
     usual_ticks: int = 100  # the length of a run whose scenario gives none
     event_names: Sequence[str] = ()  # what a person may trigger
     warnings: Sequence[Invalid] = ()  # settings that are legal, but have no effect
@@ -46,9 +46,19 @@ class World(ABC):
     def __init__(self, settings: Mapping[str, Any], robots: Sequence[str]) -> None:
         """Take the checked scenario. Raise `voluptuous.Invalid`, with a path, to refuse it."""
 
-    @abstractmethod
+    @classmethod
+    def gathered(cls, given: Any, folder: Path) -> Any:
+        """Put the files that an unchecked scenario names in their places, so that it needs none."""
+        return given
+
+    @classmethod
+    def keys_for(cls, given: Any) -> Mapping[Any, Any]:
+        """Give `keys`, if they depend on what else an unchecked scenario says."""
+        return cls.keys
+
     def scene(self, tick: int) -> Scene:
         """Return what the robots meet now."""
+        raise NotImplementedError
 
     def event_scene(self, index: int) -> Scene:
         """Show one of `event_names` out of its turn."""

@@ -7,16 +7,18 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from atron_ros.bags.savanna import MismatchError, SavannaRecord
+from atron_ros.bags.population import MismatchError, PopulationRecord
 from atron_ros.errors import AtronError
 from atron_ros.mind import neural
 from atron_ros.mind.arrays import Floats
 from atron_ros.views.chart import Chart, Line, Panel, Timeline
+from atron_ros.views.population import with_progress
 from atron_ros.views.report import Report
 from atron_ros.views.savanna.film import Clip, frames_for
-from atron_ros.views.savanna.text import ONE_OF, ending, with_progress
+from atron_ros.views.savanna.text import ONE_OF
 from atron_ros.views.thinning import peaks
 from atron_ros.world.ecology import NEURAL, SPECIES, Census, model_of
+from atron_ros.world.savanna import Savanna
 
 _POPULATIONS = Census._fields[1:]
 _MAX_POINTS = 5000  # of a curve
@@ -35,13 +37,13 @@ class SavannaReport(Report):
 
 def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
     """Read a bag, and live it again. Film its start, middle and end, or else from `tick`."""
-    record = SavannaRecord(bag)
+    record = PopulationRecord(bag, "savanna")
     settings, census = record.scenario.settings, record.census
     if tick is not None and tick > record.last_tick:
         raise AtronError(f"the bag ends at tick {record.last_tick}")
-    warnings = list(record.warnings)
+    warnings, savanna = list(record.warnings), record.anew()
     try:
-        clips, leanings = _relive(record, tick)
+        clips, leanings = _relive(record, savanna, tick)
     except MismatchError as error:
         clips, leanings = [], {}
         warnings.append(f"only the populations are shown, because {error}")
@@ -54,7 +56,7 @@ def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
             *(f"{model_of(settings, species)} {species}" for species in SPECIES),
             f"seed {settings['seed']}",
         ],
-        findings=[ending(last, record.scenario), _ranges(record)],
+        findings=[savanna.ending(last), _ranges(record)],
         warnings=warnings,
         robots=[],
         shown=list(_POPULATIONS),
@@ -78,8 +80,10 @@ def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
     )
 
 
-def _relive(record: SavannaRecord, tick: int | None) -> tuple[list[Clip], dict[str, list[Any]]]:
-    savanna, ticks = record.new_savanna(), record.last_tick + 1
+def _relive(
+    record: PopulationRecord, savanna: Savanna, tick: int | None
+) -> tuple[list[Clip], dict[str, list[Any]]]:
+    ticks = record.last_tick + 1
     frames = frames_for((record.census["sheep"] + record.census["wolves"]).mean(), savanna)
     if tick is not None:
         starts = {tick}
@@ -108,7 +112,7 @@ def _odds_toward(brains: Floats) -> Floats:
     return odds.reshape(len(neural.THINGS), -1, neural.OUTPUTS).diagonal(0, 1, 2).mean(axis=1)
 
 
-def _ranges(record: SavannaRecord) -> str:
+def _ranges(record: PopulationRecord) -> str:
     counts = ((name, record.census[name]) for name in _POPULATIONS)
     ranges = [
         f"{name} {each.mean():,.0f} ({each.min():,} to {each.max():,})" for name, each in counts
@@ -116,7 +120,7 @@ def _ranges(record: SavannaRecord) -> str:
     return f"On average: {', '.join(ranges)}."
 
 
-def _populations(record: SavannaRecord) -> Panel:
+def _populations(record: PopulationRecord) -> Panel:
     lines = []
     for name in _POPULATIONS:
         kept = peaks(record.census[name].astype(float), _MAX_POINTS)

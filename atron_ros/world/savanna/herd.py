@@ -10,11 +10,8 @@ from atron_ros.errors import AtronError
 from atron_ros.mind import Mind
 from atron_ros.mind.arrays import Floats, Indices
 from atron_ros.world.ecology import MAX_ANIMALS, model_of
+from atron_ros.world.population import OvercrowdedError
 from atron_ros.world.savanna import life, sight
-
-
-class OvercrowdedError(AtronError):
-    """More animals than memory is promised for."""
 
 
 class Herd:

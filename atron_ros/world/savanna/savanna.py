@@ -1,16 +1,16 @@
 """One playing of a savanna scenario."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from zlib import crc32
 
 import numpy as np
 
-from atron_ros.errors import AtronError
 from atron_ros.mind import Mind
 from atron_ros.mind.arrays import Indices
 from atron_ros.mind.origin import Origin
 from atron_ros.world.ecology import NEURAL, RANDOM, SPECIES, Census, model_of
+from atron_ros.world.population import Population
 from atron_ros.world.savanna import life, sight
 from atron_ros.world.savanna.herd import Herd
 from atron_ros.world.savanna.minded_herd import MindedHerd
@@ -18,19 +18,20 @@ from atron_ros.world.savanna.neural_herd import NeuralHerd
 from atron_ros.world.scenario import Scenario
 
 _HERDS: dict[str, type[Herd]] = {RANDOM: Herd, NEURAL: NeuralHerd}
+_COUNTED = Census._fields[1:]
 
 
-class Savanna:
+class Savanna(Population[Census]):
     """Iterating plays it. At each census, every animal has looked and chosen its next turn."""
 
+    census_type = Census
+    rules_version = 1
+
     def __init__(self, scenario: Scenario, starts: Mapping[str, Mind] | None = None) -> None:
-        """`starts` stands in for the saved minds that the scenario's species start from."""
-        if scenario.robots:
-            raise AtronError(f"{scenario.name} is not a savanna")
-        self.scenario, settings = scenario, scenario.settings
-        self.starts = _load_starts(scenario) if starts is None else starts
+        super().__init__(scenario, starts)
+        settings = scenario.settings
         self.width, self.height = settings["width"], settings["height"]
-        self.tick = -1
+        self._totals = np.zeros(len(_COUNTED))
         self._dice = np.array([settings["seed"]], np.uint64)
         self._dice[0] = life.draws(self._dice, 1)[0] * 2**53  # so that no seed trails another
         self.herds = {
@@ -49,10 +50,6 @@ class Savanna:
         self._queue = np.full(patches, life.NOBODY, np.int32)
         self._kills: Indices = np.zeros(0, np.uint32)
         self._view = sight.new_view(self.width, self.height)
-
-    def __iter__(self) -> Iterator[Census]:
-        while self.tick + 1 < self.scenario.ticks and not (self.tick >= 0 and self.is_over):
-            yield self.step()
 
     @property
     def grass(self) -> np.ndarray:
@@ -89,7 +86,30 @@ class Savanna:
             sight.paint(self._view, self._wait, sheep.animals, wolves.animals, self._kills)
         sheep.decide(self._view)
         wolves.decide(self._view)
-        return Census(self.tick, sheep.count, wolves.count, self._green)
+        census = Census(self.tick, sheep.count, wolves.count, self._green)
+        self._totals += census[1:]
+        return census
+
+    def measures(self) -> dict[str, float]:
+        """Give the run's length, and each population's mean and last size."""
+        ticks, last = self.tick + 1, (self.sheep.count, self.wolves.count, self._green)
+        means = (self._totals / max(ticks, 1)).tolist()
+        return {
+            "ticks": ticks,
+            "lasted": float(not self.extinct),
+            **{f"mean_{name}": mean for name, mean in zip(_COUNTED, means, strict=True)},
+            **{f"final_{name}": count for name, count in zip(_COUNTED, last, strict=True)},
+        }
+
+    def ending(self, last: Census) -> str:
+        settings = self.scenario.settings
+        gone = [name for name in SPECIES if settings[name]["count"] and not getattr(last, name)]
+        left = f"{last.sheep:,} sheep, {last.wolves:,} wolves and {last.grass:,} patches of grass"
+        if gone:
+            who = " and the ".join(gone)
+            return f"The {who} died out. It ended at tick {last.tick:,} with {left}."
+        cut_short = last.tick + 1 < self.scenario.ticks
+        return f"{'Stopped at' if cut_short else 'It lasted to'} tick {last.tick:,}, with {left}."
 
     def _act(self, tick: int) -> None:
         sheep, wolves, dice = self.sheep, self.wolves, self._dice
@@ -108,13 +128,12 @@ class Savanna:
         sheep.refuse_crowd()
         wolves.refuse_crowd()
 
-
-def _load_starts(scenario: Scenario) -> dict[str, Mind]:
-    starts = {}
-    for species in SPECIES:
-        own, model = scenario.settings[species], model_of(scenario.settings, species)
-        if "start_from" in own and model != RANDOM:
-            parameters = {} if model == NEURAL else own.get("parameters", {})
-            origin = Origin(model, parameters=parameters, start_from=Path(own["start_from"]))
-            starts[species] = origin.wake()
-    return starts
+    def _load_starts(self) -> dict[str, Mind]:
+        settings, starts = self.scenario.settings, {}
+        for species in SPECIES:
+            own, model = settings[species], model_of(settings, species)
+            if "start_from" in own and model != RANDOM:
+                parameters = {} if model == NEURAL else own.get("parameters", {})
+                origin = Origin(model, parameters=parameters, start_from=Path(own["start_from"]))
+                starts[species] = origin.wake()
+        return starts

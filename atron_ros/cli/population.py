@@ -1,0 +1,60 @@
+"""What `atron run` and `atron replay` do with a savanna or a village."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from atron_ros.cli.options import deferred_signals, warn
+from atron_ros.errors import AtronError
+
+if TYPE_CHECKING:
+    from atron_ros.cli.outputs import Outputs
+    from atron_ros.world import Scenario
+
+_LINES = 20  # that a run prints, however long
+
+
+def play(scenario: Scenario, outputs: Outputs) -> None:
+    from atron_ros.bags.population import PopulationTranscript
+    from atron_ros.views.population import census_line, with_progress
+    from atron_ros.world.population import OvercrowdedError
+
+    population, refusal = scenario.population(), None
+    columns = population.census_type._fields
+    every = max(scenario.ticks // _LINES, 1)
+    with deferred_signals() as signals, outputs.opened(scenario, columns) as (writer, table):
+        transcript = writer and PopulationTranscript(writer, population)
+        try:
+            for census in with_progress(population, scenario.ticks):
+                if transcript:
+                    transcript.add(census)
+                if table:
+                    table.add([census])
+                if census.tick % every == 0 and not (outputs.quiet or outputs.only_csv):
+                    click.echo(census_line(census))
+                if signals:
+                    break
+            click.echo(population.ending(census), err=outputs.only_csv)
+        except OvercrowdedError as error:
+            refusal = f"the run ends at tick {population.tick}, because then {error}"
+    if refusal:
+        raise AtronError(refusal)
+
+
+def replay(bag: Path) -> None:
+    from atron_ros.bags.population import MismatchError, PopulationRecord
+    from atron_ros.views.population import with_progress
+
+    record = PopulationRecord(bag)
+    for warning in record.warnings:
+        warn(warning)
+    try:
+        for _ in with_progress(record.relive(record.anew()), record.last_tick + 1):
+            pass
+    except MismatchError as error:
+        click.echo(error)
+        raise SystemExit(1) from None
+    click.echo(f"{record.world}: all {len(record.census['tick'])} ticks match exactly")

@@ -1,0 +1,26 @@
+"""A savanna's or a village's progress, on the terminal."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from time import monotonic
+from typing import Any
+
+PROGRESS_PERIOD_S = 2.0
+
+
+def census_line(census: Any) -> str:
+    tick, *counts = census._asdict().items()
+    return f"{tick[1]} | {' '.join(f'{name}={count}' for name, count in counts)}"
+
+
+def with_progress(censuses: Iterable[Any], ticks: int) -> Iterator[Any]:
+    """Tell stderr every few seconds how far a long run has come."""
+    told_s, told_tick = monotonic(), 0
+    for census in censuses:
+        if census.tick <= 1:  # these may have waited for numba to compile
+            told_s, told_tick = monotonic(), census.tick
+        elif (passed_s := monotonic() - told_s) > PROGRESS_PERIOD_S:
+            left_s = passed_s * (ticks - census.tick) / (census.tick - told_tick)
+            print(f"tick {census.tick:,} of {ticks:,}, about {left_s:,.0f} s left", file=sys.stderr)
+            told_s, told_tick = monotonic(), census.tick
+        yield census
