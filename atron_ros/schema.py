@@ -1,10 +1,10 @@
 """Voluptuous validators for the values in a YAML file, worded for the person who typed them."""
 
 import reprlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from voluptuous import Boolean, Invalid, Schema
+from voluptuous import Boolean, Invalid, Optional, Schema
 
 from atron_ros.errors import unknown
 
@@ -59,6 +59,17 @@ def text(value: Any) -> str:
     return value
 
 
+def one_of(kind: str, names: Sequence[str]) -> Validator:
+    """Accept one of some names."""
+
+    def check(value: Any) -> str:
+        if text(value) not in names:
+            raise Invalid(unknown(kind, value, names))
+        return value
+
+    return check
+
+
 def list_of(item: Validator, most: int) -> Validator:
     """Accept a list, or a lone item as a list of one."""
 
@@ -90,6 +101,11 @@ def section(keys: Mapping[Any, Any]) -> Validator:
         return schema({name: each for name, each in given.items() if each is not None})
 
     return check
+
+
+def with_defaults(keys: Mapping[str, tuple[Any, Validator]]) -> dict[Any, Any]:
+    """Make a section's keys from each one's default and validator."""
+    return {Optional(name, default=usual): check for name, (usual, check) in keys.items()}
 
 
 def _mapping(value: Any) -> dict[Any, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
-from voluptuous import Invalid, Optional
+from voluptuous import Invalid
 
 from atron_ros import schema
 from atron_ros.errors import unknown
@@ -34,10 +34,6 @@ def _model(value: Any) -> str:
     return name
 
 
-def _with_defaults(keys: Mapping[str, tuple[Any, schema.Validator]]) -> dict[Any, Any]:
-    return {Optional(name, default=usual): check for name, (usual, check) in keys.items()}
-
-
 def _species(count: int, gain: float, breeding: float) -> schema.Validator:
     keys = {
         "count": (count, schema.whole(0, MAX_ANIMALS)),
@@ -56,7 +52,7 @@ def _species(count: int, gain: float, breeding: float) -> schema.Validator:
         "parameters": robots.MIND_KEYS["parameters"],
         "start_from": schema.text,
     }
-    return schema.section({**_with_defaults(keys), **mind})
+    return schema.section({**schema.with_defaults(keys), **mind})
 
 
 _GRASS = {"regrowth": (30, schema.whole(1, 60_000)), "cover": (0.5, schema.number(0, 1))}
@@ -68,13 +64,13 @@ class Ecology(World):
     species: ClassVar[Sequence[str]] = SPECIES
     population = "atron_ros.world.savanna:Savanna"
     instead = "atron brain BAG"
-    keys: ClassVar[Mapping[Any, Any]] = _with_defaults(
+    keys: ClassVar[Mapping[Any, Any]] = schema.with_defaults(
         {
             "model": (NEURAL, _model),
             "width": (51, schema.whole(MAX_SIGHT + 1, MAX_SIDE)),
             "height": (51, schema.whole(MAX_SIGHT + 1, MAX_SIDE)),
             "stop_at_extinction": (True, schema.flag),
-            "grass": (dict, schema.section(_with_defaults(_GRASS))),
+            "grass": (dict, schema.section(schema.with_defaults(_GRASS))),
             "sheep": (dict, _species(count=100, gain=4.0, breeding=0.04)),
             "wolves": (dict, _species(count=50, gain=20.0, breeding=0.04)),
         }

@@ -1,0 +1,172 @@
+"""The scenario keys that describe a land and its times, and sequences of them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from voluptuous import Invalid, Required
+
+from atron_ros import document, schema
+from atron_ros.errors import AtronError
+from atron_ros.shipped import SCENARIOS
+
+FOREST, RIVER, PLAIN = GROUNDS = ("forest", "river", "plain")
+MAX_DAYS = 10**7
+MAX_ERAS = 100
+MAX_KINDS = 50  # of prey, of predators and of calamities
+SHARE = schema.number(0, 1)
+
+_GROUND = schema.one_of("ground", GROUNDS)
+_LOOK = schema.list_of(SHARE, 8)
+_FACTOR = schema.number(0, 100)
+
+
+def _prey(ground: str, look: str, size: float, chance: float, food: float, **rest: float) -> Any:
+    return {**_animal(ground, look, size, chance), "food": food, **rest}
+
+
+def _animal(ground: str, look: str, size: float, chance: float, **rest: float) -> Any:
+    return {"ground": ground, "look": list(look), "size": size, "chance": chance, **rest}
+
+
+# Any two of these looks, and those in sights.py, share no more than half their features.
+_PREY = {
+    "hare": _prey(FOREST, "10011001", 0.1, 0.75, 5),
+    "boar": _prey(FOREST, "10010110", 0.3, 0.2, 16, hunters=2, danger=0.1, harm=0.3),
+    "fish": _prey(RIVER, "01011010", 0.1, 0.9, 4.5),
+    "antelope": _prey(PLAIN, "01100110", 0.2, 0.75, 10),
+    "buffalo": _prey(PLAIN, "01101001", 0.5, 0.25, 40, hunters=3, danger=0.2, harm=0.6),
+}
+_PREDATORS = {
+    "wolf": _animal(FOREST, "01010101", 0.4, 0.01, danger=0.2, harm=0.3),
+    "lion": _animal(PLAIN, "10101010", 0.8, 0.3, danger=0.7, harm=0.9),
+    "hyena": _animal(PLAIN, "10100101", 0.5, 0.1, danger=0.5, harm=0.6),
+}
+_FORAGE = {FOREST: (1.5, _FACTOR), RIVER: (1.5, _FACTOR), PLAIN: (0.0, _FACTOR)}
+
+
+def _needed(**checks: schema.Validator) -> dict[Any, Any]:
+    return {Required(key, f"a new kind needs its {key}"): check for key, check in checks.items()}
+
+
+def _kinds(usual: Mapping[str, Any], kind: schema.Validator) -> schema.Validator:
+    """Accept named kinds, laid over the usual ones."""
+    names = schema.map_of(schema.text, schema.map_of(schema.text, lambda value: value))
+
+    def check(value: Any) -> dict[str, Any]:
+        given = names(value)
+        if len(given.keys() | usual.keys()) > MAX_KINDS:
+            raise Invalid(f"has more kinds than the limit of {MAX_KINDS}")
+        merged = {
+            name: {**usual.get(name, {}), **given.get(name, {})} for name in {**usual, **given}
+        }
+        return schema.map_of(schema.text, kind)(merged)
+
+    return check
+
+
+_ANIMAL = {
+    **_needed(ground=_GROUND, look=_LOOK, chance=SHARE),
+    **schema.with_defaults({"size": (0.3, SHARE)}),
+}
+_PREY_KEYS = {
+    **_ANIMAL,
+    **_needed(food=schema.number(0, 1e6)),
+    **schema.with_defaults(
+        {"hunters": (1, schema.whole(1, 100)), "danger": (0.0, SHARE), "harm": (0.0, SHARE)}
+    ),
+}
+_CALAMITY = schema.section(
+    {
+        "day": schema.whole(0, MAX_DAYS),
+        "chance": SHARE,
+        **schema.with_defaults(
+            {
+                "days": (1, schema.whole(1, MAX_DAYS)),
+                "game": (dict, schema.map_of(_GROUND, _FACTOR)),
+                "spoils": (0.0, SHARE),
+                "harm": (0.0, SHARE),
+            }
+        ),
+    }
+)
+
+
+def _calamity(value: Any) -> dict[str, Any]:
+    calamity = _CALAMITY(value)
+    if ("day" in calamity) == ("chance" in calamity):
+        raise Invalid("a calamity needs either the day that it begins, or a daily chance")
+    return calamity
+
+
+def _seasons(value: Any) -> list[float]:
+    if not (seasons := schema.list_of(_FACTOR, 1000)(value)):
+        raise Invalid("needs at least one season")
+    return seasons
+
+
+KEYS = schema.with_defaults(
+    {
+        "days": (200, schema.whole(1, MAX_DAYS)),
+        "seasons": (lambda: [1.0, 1.15, 1.0, 0.85], _seasons),
+        "season_days": (10, schema.whole(1, MAX_DAYS)),
+        "regrowth": (0.2, SHARE),
+        "depletion": (0.02, SHARE),
+        "forage": (dict, schema.section(schema.with_defaults(_FORAGE))),
+        "tools": (1.0, schema.number(0.01, 100)),
+        "load": (15.0, schema.number(0, 1e6)),
+        "spoilage": (0.02, SHARE),
+        "healing_days": (4.0, schema.number(0, 1000)),
+        "lethality": (0.02, SHARE),
+        "prey": (dict, _kinds(_PREY, schema.section(_PREY_KEYS))),
+        "predators": (
+            dict,
+            _kinds(_PREDATORS, schema.section({**_ANIMAL, **_needed(danger=SHARE, harm=SHARE)})),
+        ),
+        "calamities": (dict, _kinds({}, _calamity)),
+    }
+)
+_ERA = schema.section({Required("name", "an era needs a name"): schema.text, **KEYS})
+
+
+def listed(value: Any) -> list[dict[str, Any]]:
+    """Validate the `eras` key."""
+    if not (eras := schema.list_of(_ERA, MAX_ERAS)(value)):
+        raise Invalid("needs at least one era")
+    return eras
+
+
+def of(settings: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """Give a checked scenario's eras. One that lists none is its own."""
+    return settings.get("eras") or [{"name": "", **settings}]
+
+
+def gathered(entries: Any, folder: Path, village_keys: Mapping[Any, Any]) -> list[Any]:
+    """Put the land of each scenario file that is named in place of the name."""
+
+    def land(entry: Any) -> Any:
+        if not isinstance(entry, str):
+            return entry
+        try:
+            path, text = document.read(entry, "scenario", SCENARIOS, folder)
+            given = document.parse(text, str(path))
+        except AtronError as error:
+            raise Invalid(str(error)) from None
+        if not isinstance(given, dict) or given.get("world") != "village" or "eras" in given:
+            raise Invalid(f"{path} must say `world: village`, and list no eras of its own")
+        try:
+            checked = schema.section({**village_keys, **_OF_A_RUN})(given)
+        except Invalid as error:
+            place = ".".join(map(str, error.path))
+            line = document.line_of(text, error.path)
+            raise Invalid(f"{path}:{line}: {place}: {error.msg}") from None
+        return {"name": path.stem, **{key: checked[key] for key in map(str, KEYS)}}
+
+    try:
+        return schema.list_of(land, MAX_ERAS)(entries)
+    except Invalid as error:
+        error.prepend(["eras"])
+        raise
+
+
+_OF_A_RUN = dict.fromkeys(("world", "seed", "ticks"), schema.text)

@@ -1,0 +1,104 @@
+"""The scenario keys of `world: village`."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from voluptuous import Invalid, Optional
+
+from atron_ros import schema
+from atron_ros.errors import AtronError
+from atron_ros.mind.model import DEFAULT_MODEL, MODELS
+from atron_ros.world import robots
+from atron_ros.world.village import eras
+from atron_ros.world.village.eras import MAX_DAYS, SHARE
+from atron_ros.world.world import MAX_TICKS, World
+
+TICKS_PER_DAY = 14
+MAX_PEOPLE = 2000  # half a gigabyte of minds
+UNFELT = ("hunger", "family_hunger", "harm", "company", "teacher")
+
+_FAMILIES = {
+    "count": (6, schema.whole(1, MAX_PEOPLE)),
+    "adults": (2, schema.whole(1, 20)),
+    "children": (2, schema.whole(0, 20)),
+    "room": (4, schema.whole(1, 40)),
+    "store": (40.0, schema.number(0, 1e6)),
+    "enough_days": (8.0, schema.number(1, 1000)),
+}
+_VILLAGERS = {
+    "childhood_days": (60, schema.whole(1, MAX_DAYS)),
+    "life_days": (200, schema.whole(2, MAX_DAYS)),
+    "birth_chance": (0.1, SHARE),
+    "starving_days": (20, schema.whole(1, MAX_DAYS)),
+}
+_MIND = {"parameters": robots.MIND_KEYS["parameters"], "start_from": schema.text}
+_NEIGHBOURS = {
+    "visit_chance": (0.25, SHARE),
+    "gift_share": (0.1, SHARE),
+    "open_store_chance": (0.1, SHARE),
+    "armful": (3.0, schema.number(0, 1e6)),
+    "notice_chance": (0.7, SHARE),
+    "fight_harm": (0.4, SHARE),
+}
+_VILLAGE_KEYS = schema.with_defaults(
+    {
+        "model": (DEFAULT_MODEL, schema.text),
+        "families": (dict, schema.section(schema.with_defaults(_FAMILIES))),
+        "villagers": (dict, schema.section({**schema.with_defaults(_VILLAGERS), **_MIND})),
+        "neighbours": (dict, schema.section(schema.with_defaults(_NEIGHBOURS))),
+        "teacher": (False, schema.flag),
+        "unfelt": (list, schema.list_of(schema.one_of("feeling", UNFELT), len(UNFELT))),
+        "settling_days": (40, schema.whole(0, MAX_DAYS)),
+    }
+)
+
+
+class VillageWorld(World):
+    """Checks a village's scenario. `atron_ros.world.village.Village` plays it."""
+
+    species: ClassVar[Sequence[str]] = ("villagers",)
+    population = "atron_ros.world.village:Village"
+    instead = "atron biography BAG"
+    keys: ClassVar[Mapping[Any, Any]] = {**_VILLAGE_KEYS, **eras.KEYS}
+
+    @classmethod
+    def gathered(cls, given: Any, folder: Path) -> Any:
+        if not (isinstance(given, dict) and given.get("eras") is not None):
+            return given
+        return {**given, "eras": eras.gathered(given["eras"], folder, cls.keys)}
+
+    @classmethod
+    def keys_for(cls, given: Any) -> Mapping[Any, Any]:
+        if given.get("eras") is None:
+            return {**cls.keys, Optional("eras"): eras.listed}
+        for key in map(str, eras.KEYS):
+            if key in given:
+                raise Invalid(f"belongs to each era: set it as eras.NAME.{key}", [key])
+        return {**_VILLAGE_KEYS, "eras": eras.listed}
+
+    def __init__(self, settings: Mapping[str, Any], names: Sequence[str]) -> None:
+        families, villagers = settings["families"], settings["villagers"]
+        if (founders := families["adults"] + families["children"]) > families["room"]:
+            raise Invalid(
+                f"a house has room for {families['room']}, but {founders} would live in it; "
+                "raise families.room",
+                ["families"],
+            )
+        if (most := families["count"] * families["room"]) > MAX_PEOPLE:
+            raise Invalid(f"have room for {most}, but the limit is {MAX_PEOPLE}", ["families"])
+        if villagers["life_days"] <= villagers["childhood_days"]:
+            raise Invalid("life_days must be more than childhood_days", ["villagers"])
+        try:
+            needed = MODELS.load(settings["model"]).channels
+        except AtronError as error:
+            raise Invalid(str(error), ["model"]) from None
+        if needed:
+            raise Invalid(f"needs the channel {needed[0]!r}, which a village lacks", ["model"])
+        robots.check_mind(settings["model"], villagers, ["villagers"])
+        self.usual_ticks = TICKS_PER_DAY * sum(era["days"] for era in eras.of(settings))
+        if self.usual_ticks > MAX_TICKS:
+            raise Invalid(f"last more than the limit of {MAX_TICKS:,} ticks", ["eras"])
+        self.warnings = []
+        if "teacher" in settings["unfelt"] and not settings["teacher"]:
+            self.warnings = [Invalid("there is no teacher to hide", ["unfelt"])]

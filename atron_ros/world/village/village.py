@@ -1,0 +1,143 @@
+"""One playing of a village scenario."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from atron_ros.mind import Mind, Percept, Response
+from atron_ros.mind.origin import Origin
+from atron_ros.world.population import Population
+from atron_ros.world.scenario import Scenario
+from atron_ros.world.village import childhood
+from atron_ros.world.village.deeds import Deed
+from atron_ros.world.village.eras import GROUNDS
+from atron_ros.world.village.evening import evening
+from atron_ros.world.village.hunting import hunting
+from atron_ros.world.village.minds import Minds
+from atron_ros.world.village.night import night
+from atron_ros.world.village.people import Person
+from atron_ros.world.village.settings import TICKS_PER_DAY
+from atron_ros.world.village.society import Society, Ticks
+from atron_ros.world.village.survey import Survey
+from atron_ros.world.village.teacher import Teacher
+
+HUNGRY = 0.5
+
+
+class Census(NamedTuple):
+    """The village at one tick. From `maulings` on, the counts are since the start."""
+
+    tick: int
+    day: int
+    people: int
+    children: int
+    hungry: int
+    stores: int  # rations
+    forest: int  # hunters who are there
+    river: int
+    plain: int
+    maulings: int
+    joint_hunts: int
+    gifts: int
+    thefts: int
+    fights: int
+    deaths: int
+
+
+class Village(Population[Census]):
+    """Iterating plays it. At each census, everyone has met the tick and answered."""
+
+    census_type = Census
+    rules_version = 1
+
+    def __init__(self, scenario: Scenario, starts: Mapping[str, Mind] | None = None) -> None:
+        super().__init__(scenario, starts)
+        self.society = society = Society(scenario.settings)
+        self.teacher = Teacher(society.land) if scenario.settings["teacher"] else None
+        self.survey = Survey(society)
+        self.deeds: list[Deed] = []  # since the tick before
+        self.percept: Percept  # with a row for each of `people`
+        self.response: Response
+        self._teaching = [self.teacher.body] if self.teacher else []
+        self._minds = Minds(scenario.settings, self.starts.get("villagers"))
+        self._days = self._every_day()
+
+    @property
+    def people(self) -> list[Person]:
+        """The living, in order of birth."""
+        return self.society.people
+
+    @property
+    def is_over(self) -> bool:
+        return not self.people
+
+    def mind(self, person: Person) -> Mind:
+        """Copy a living villager's mind."""
+        return self._minds.of(person)
+
+    def step(self) -> Census:
+        society = self.society
+        society.tick = self.tick = self.tick + 1
+        society.deeds = self.deeds = []
+        for person in (*self.people, *self._teaching):
+            person.look_up()
+            person.belly = max(person.belly - 1 / TICKS_PER_DAY, 0.0)
+        next(self._days)
+        if self.people:
+            childhood.watch(society, self.teacher and self.teacher.body)
+            self.percept, self.response = self._minds.step()
+            if self.teacher:
+                self.teacher.answer()
+            hidden = "teacher" in self.scenario.settings["unfelt"]
+            self._minds.overhear([] if hidden else self._teaching)
+        self.survey.add(self.deeds)
+        return self._census()
+
+    def checksum(self) -> int:
+        """Give the CRC-32 of everyone's number, action and word."""
+        told = [(person.number, person.action, person.word) for person in self.people]
+        return crc32(repr(told).encode())
+
+    def measures(self) -> dict[str, float]:
+        return self.survey.measures()
+
+    def ending(self, last: Census) -> str:
+        if not last.people:
+            return f"The village died out on day {last.day:,}."
+        cut_short = last.tick + 1 < self.scenario.ticks
+        return (
+            f"{'Stopped on' if cut_short else 'It lasted to'} day {last.day:,}, with "
+            f"{last.people:,} people and {last.stores:,} rations. Maulings: {last.maulings:,}. "
+            f"Joint hunts: {last.joint_hunts:,}. Gifts: {last.gifts:,}. Thefts: {last.thefts:,}. "
+            f"Fights: {last.fights:,}. Deaths: {last.deaths:,}."
+        )
+
+    def _every_day(self) -> Ticks:
+        while True:
+            night(self.society)
+            self._minds.follow(self.people)
+            self.survey.dawn()
+            yield from hunting(self.society, self._teaching)
+            yield from evening(self.society)
+
+    def _census(self) -> Census:
+        people, totals = self.people, self.survey.totals
+        whereabouts = [person.where for person in people]
+        return Census(
+            self.tick,
+            self.society.land.day,
+            len(people),
+            sum(not person.is_adult for person in people),
+            sum(person.hunger > HUNGRY for person in people),
+            round(sum(family.store for family in self.society.families)),
+            *map(whereabouts.count, GROUNDS),
+            *(totals[verb] for verb in ("mauled", "joint", "gave", "took", "fought", "died")),
+        )
+
+    def _load_starts(self) -> dict[str, Mind]:
+        settings = self.scenario.settings
+        if "start_from" not in (own := settings["villagers"]):
+            return {}
+        parameters, path = own.get("parameters", {}), Path(own["start_from"])
+        return {"villagers": Origin(settings["model"], 0, parameters, start_from=path).wake()}
