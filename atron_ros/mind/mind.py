@@ -102,7 +102,8 @@ class Mind:
     def step(self, percept: Percept, *, rows: Indices | None = None) -> Response:
         """Consume a percept: one row for each life, or one for all.
 
-        With `rows`, only those lives take part; the others are paused.
+        With `rows`, only those lives take part; the others are paused. Consecutive rows are
+        quickest, as they are not copied.
         """
         for name in self.model.channels:
             if name not in percept.channels:
@@ -154,10 +155,16 @@ class Mind:
 @contextmanager
 def _rows_of(state: State, rows: Indices) -> Iterator[State]:
     """Lend the state of some lives, and write it back."""
-    if np.array_equal(rows, np.arange(len(state["seed"]))):
+    lives = len(state["seed"])
+    first = max(int(rows[0]), 0) if len(rows) else 0
+    in_line = np.array_equal(rows, np.arange(first, min(first + len(rows), lives)))
+    if in_line and len(rows) == lives:
         yield state
         return
-    part = {name: values[rows] for name, values in state.items()}
+    index = slice(first, first + len(rows)) if in_line else rows
+    lent = {name: values[index] for name, values in state.items()}
+    part = dict(lent)
     yield part
     for name, values in part.items():
-        state[name][rows] = values
+        if not in_line or values is not lent[name]:
+            state[name][index] = values

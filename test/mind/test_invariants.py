@@ -1,13 +1,15 @@
 """What holds for every model, on any history."""
 
 import math
+from itertools import islice
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from atron_ros.errors import AtronError
+from atron_ros.experiments.step_time import hard_life
 from atron_ros.mind import Mind, Percept, PerceptError
 from atron_ros.mind.model import MODELS
 from atron_ros.mind.saved import from_bytes, to_bytes
@@ -42,6 +44,34 @@ def test_a_life_in_a_batch_is_the_same_life_alone(model, mine, theirs, seed):
         together = batch.step(Percept.stack([other, percept, other]))
         assert outputs(together, 1) == outputs(alone.step(percept))
     assert to_bytes(batch.take([1])) == to_bytes(alone)
+
+
+@every_model
+@settings(max_examples=6)
+@given(history=histories, data=st.data())
+def test_whoever_else_takes_part_each_life_goes_as_it_would_alone(model, history, data):
+    batch = Mind(model, seed=range(4))
+    alone = [batch.take([row]) for row in range(4)]
+    for turn in range(len(history)):
+        rows = data.draw(st.lists(st.integers(0, 3), min_size=1, unique=True))
+        met = [history[(turn + row) % len(history)] for row in rows]
+        together = batch.step(Percept.stack(met), rows=np.array(rows))
+        for place, (row, percept) in enumerate(zip(rows, met, strict=True)):
+            assert outputs(together, place) == outputs(alone[row].step(percept))
+    assert [to_bytes(batch.take([row])) for row in range(4)] == list(map(to_bytes, alone))
+
+
+def test_a_crowd_with_full_memories_lives_as_each_would_alone():
+    chance, crowd, met = np.random.default_rng(0), Mind("atron", seed=range(20)), []
+    alone = {row: crowd.take([row]) for row in (0, 9, 19)}
+    for percept in islice(hard_life(), 200):
+        met.append(percept)
+        scenes = Percept.stack([met[-min(back, len(met))] for back in chance.geometric(0.4, 20)])
+        together = crowd.step(scenes)
+        for row, mind in alone.items():
+            assert outputs(together, row) == outputs(mind.step(scenes.take([row])))
+    assert crowd.state["meetings"].all(axis=1).any()
+    assert all(to_bytes(crowd.take([row])) == to_bytes(mind) for row, mind in alone.items())
 
 
 @every_model

@@ -45,6 +45,9 @@ SCARRED_SHARE = 0.5  # the most of the slots that equally bad memories can claim
 _TRACE_STEPS = 64
 _ECHO_STEPS = 1024
 _TIE_STEPS = np.float32(TIE * _ECHO_STEPS)
+# A batch is bound by the reading of its matrices.
+_FEW_SLOTS = 32  # with more in use, it pays to pick out the lives that need reading
+_CACHED_SLOTS = 8 * SLOTS  # rows of `rivalry` that are updated at once, to stay in the cache
 
 
 def newborn(lives: int) -> State:
@@ -95,21 +98,28 @@ def recall(state: State, cue: Floats, primed: Floats | None = None) -> Recall:
 
     # Each life's vectors are rows of one, and drives and potentials count in _ECHO_STEPS.
     signs = cue[:, None]
-    echo = signs @ across @ rivalry
+    overlaps = signs @ across
+    echo = overlaps @ rivalry
     glance = _in_steps(echo)
     drive = glance if primed is None else _in_steps(echo * (1 + primed[:, None, :used]))
+    field, astir = drive @ traces, None
     for rest in range(MAX_RESTS):
-        potential = drive @ traces - self_echo * signs
+        if rest > 0:  # priming has worn off by the second rest, which so is new to every life
+            field = _product(drive, traces, field, astir if rest > 1 else None)
+        potential = field - self_echo * signs
         certainty = np.abs(potential)
         if rest == 0:  # a faint cue is judged by its own strongest answer, so that it can grow
             doubt = DOUBT * np.minimum(certainty.max(2, keepdims=True), _ECHO_STEPS - self_echo)
             leniency = _TIE_STEPS - doubt
         following = np.sign(potential) * (certainty > doubt + np.abs(signs) * leniency)
-        if rest > 0 and not np.count_nonzero(following != signs):
+        flipped = following != signs
+        if rest > 0 and not np.count_nonzero(flipped):
             break
         signs = following
-        overlaps = signs @ across
-        echo = overlaps @ rivalry
+        if len(traces) > 1 and used > _FEW_SLOTS:
+            astir = np.flatnonzero(flipped.any(2)).tolist()
+        overlaps = _product(signs, across, overlaps, astir)
+        echo = _product(overlaps, rivalry, echo, astir)
         drive = _in_steps(echo)
 
     glances, loudness = np.zeros((2, len(signs), SLOTS))
@@ -139,7 +149,8 @@ def store(state: State, pattern: Floats, harm: Floats, vigilance: float) -> Fili
     it takes the slot that is least worth keeping.
     """
     traces, rows = state["traces"][:, : _slots_used(state)], np.arange(len(pattern))
-    alike = cosine(_overlaps(traces, pattern), power(pattern)[:, None], state["power"])
+    overlaps = _overlaps(traces, pattern)
+    alike = cosine(overlaps, power(pattern)[:, None], state["power"])
     slots, first_cells = alike.argmax(1), rows * SLOTS
     nearest = first_cells + slots
     contradicts = np.abs(harm - state["scar"].take(nearest)) > CONTRADICTION
@@ -168,7 +179,13 @@ def store(state: State, pattern: Floats, harm: Floats, vigilance: float) -> Fili
     state["idle"] += 1.0
     state["idle"].put(cells, 0.0)
     if len(changed):
-        overlaps, whole = _overlaps(traces, trace), power(trace)
+        if len(changed) > len(new_rows):  # a new trace is the pattern itself, but others are not
+            used = traces.shape[1]
+            joined = changed[kept[changed]].tolist() if used > _FEW_SLOTS else None
+            known = overlaps[:, None, :used].astype(np.float32)
+            across = traces.transpose(0, 2, 1)
+            overlaps[:, :used] = _product(trace[:, None], across, known, joined)[:, 0]
+        whole = power(trace)
         state["traces"][rows, slots] = trace
         state["power"].put(cells, whole)
         state["ridge"].put(cells, ridge)
@@ -204,30 +221,48 @@ def _worth(state: State) -> Floats:
 def _update_rivalry(
     state: State, rows: Indices, slots: Indices, overlaps: Floats, whole: Floats
 ) -> None:
+    """Follow the change of one trace in each of the lives `rows`, which rise."""
+    used = _slots_used(state)
+    at_once = _CACHED_SLOTS // used
+    for first in range(0, len(rows), at_once):
+        some = slice(first, first + at_once)
+        lives = rows[some]
+        in_line = lives[-1] - lives[0] < len(lives)
+        rivalry = state["rivalry"][slice(lives[0], lives[-1] + 1) if in_line else lives, :used]
+        _exchange(rivalry, slots[some], overlaps[some], whole[some])
+        if not in_line:
+            state["rivalry"][lives, :used] = rivalry
+    shrunk = dot(state["rivalry"].diagonal(0, 1, 2), state["ridge"])
+    state["self_echo"][:, 0, 0] = np.rint((SLOTS - shrunk) * (_ECHO_STEPS / NEURONS))
+
+
+def _exchange(rivalry: Floats, slots: Indices, overlaps: Floats, whole: Floats) -> None:
     """Take one trace out of the inverse and put it back changed: a Schur complement each way.
 
     No BLAS here: its rounding varies with the processor, and this result is kept unrounded.
     """
-    everyone = len(rows) == len(state["rivalry"])
-    rivalry = state["rivalry"] if everyone else state["rivalry"][rows]
-    each, used = np.arange(len(rows)), _slots_used(state)
-    own, in_use = each * SLOTS + slots, rivalry[:, :used]
-
-    leaving = rivalry.reshape(-1, SLOTS).take(own, 0)
+    each, used = np.arange(len(slots)), rivalry.shape[1]
+    own = each * SLOTS + slots
+    leaving = rivalry[each, slots]
     leaving /= np.sqrt(leaving.take(own))[:, None]
-    in_use -= np.einsum("li,lj->lij", leaving[:, :used], leaving)
+    rivalry -= np.einsum("li,lj->lij", leaving[:, :used], leaving)
     rivalry[each, slots] = rivalry[each, :, slots] = 0.0
 
     explained = np.zeros(overlaps.shape)
-    explained[:, :used] = np.einsum("lij,lj->li", in_use, overlaps)
+    explained[:, :used] = np.einsum("lij,lj->li", rivalry, overlaps)
     unexplained = whole - dot(explained, overlaps)
     explained.put(own, -1.0)
     joining = explained / np.sqrt(unexplained)[:, None]
-    in_use += np.einsum("li,lj->lij", joining[:, :used], joining)
-    if not everyone:
-        state["rivalry"][rows, :used] = in_use
-    shrunk = dot(state["rivalry"].diagonal(0, 1, 2), state["ridge"])
-    state["self_echo"][:, 0, 0] = np.rint((SLOTS - shrunk) * (_ECHO_STEPS / NEURONS))
+    rivalry += np.einsum("li,lj->lij", joining[:, :used], joining)
+
+
+def _product(vectors: Floats, matrices: Floats, known: Floats, lives: list[int] | None) -> Floats:
+    """Return `vectors @ matrices`. If `lives` are named, `known` is that already for the rest."""
+    if lives is None or len(lives) == len(known):
+        return vectors @ matrices
+    for life in lives:
+        np.matmul(vectors[life], matrices[life], out=known[life])
+    return known
 
 
 def _slots_used(state: State) -> int:
