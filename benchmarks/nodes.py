@@ -62,7 +62,9 @@ def latency(_: Path) -> Iterator[Figure]:
         median_ms, tail_ms = 1e3 * np.percentile(probes[model].delays_s, [50, 99])
         what, echo = f"percept to action, {model}", "a bare rclpy echo"
         yield Figure(f"{what}: median", median_ms, "ms", echo, floor_ms, times_at_most=times)
-        yield Figure(f"{what}: 99th percentile", tail_ms, "ms", echo, floor_tail_ms, at_most=TAIL_MS)
+        yield Figure(
+            f"{what}: 99th percentile", tail_ms, "ms", echo, floor_tail_ms, at_most=TAIL_MS
+        )
 
 
 class _Probe:

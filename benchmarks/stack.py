@@ -1,35 +1,36 @@
-"""What one robot's whole stack costs. Usage: python benchmarks/stack.py [launch] [NAME:=VALUE...]
+"""What one robot's whole stack costs.
 
 A Waffle Pi with a microphone drives, speaks and records. This process plays its drivers, and is not
 counted. Everything that the command starts is, the command itself included.
 """
 
 import sys
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
 from itertools import cycle
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic, time
 
 import numpy as np
 import psutil
 import pytest
+from harness import Figure, benchmark, long_benchmark
 from nav_msgs.msg import Odometry
 from rclpy.qos import qos_profile_sensor_data
 
 from atron_ros.msg import InnerState, Percept
-from atron_ros.plan import LOCALHOST_ONLY
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 from support.base import STILL, Base
 from support.readings import Readings
 from support.room import Pose, Room, plush
 from support.ros import RosDomain
+from support.sound_card import sound_card_environment
 from support.sounds import RATE_HZ, noise, roar
 
 CAMERA_HZ, ODOMETRY_HZ, AUDIO_HZ, FILM_S = 15, 20, 20, 8
 WARM_UP_S, MEASURED_S = 8, 32
-TARGET_CORE_SHARE, TARGET_MB = 0.25, 300
+TARGET_PERCENT, TARGET_MB = 25, 300
 ARGUMENTS = ("robot:=turtlebot3_waffle_pi", "audio_topic:=audio", "drive:=true", "record:=true")
 
 
@@ -74,63 +75,67 @@ class Film:
         return self._stamped(message)
 
 
-def _cpu_s(process: psutil.Process) -> float:
-    return sum(process.cpu_times()[:4])  # with the children that have ended, such as aplay
+def _lasts(process: psutil.Process) -> bool:
+    """aplay comes and goes, and its time is charged to its parent."""
+    with suppress(psutil.NoSuchProcess):
+        return all(each.name() != "aplay" for each in (process, *process.parents()))
+    return False
 
 
-def _name(process: psutil.Process) -> str:
-    words = " ".join(process.cmdline()[1:]).partition(" --ros-args")[0].split()
-    return " ".join(Path(word).name for word in words if ":=" not in word and word != "-m")
+def _cpu_s(processes: list[psutil.Process]) -> float:
+    return sum(sum(each.cpu_times()[:4]) for each in processes)  # with the children that ended
 
 
-def measure(ros: RosDomain, command: list[str]) -> tuple[list[tuple], str]:
-    """Give each process's name, share of a core, RSS and PSS; and what the robot did meanwhile."""
+def _figures(ros: RosDomain, command: list[str], name: str, *, judged: bool) -> Iterator[Figure]:
     base = Base(ros.node)
     Film(ros.node, base)
     percepts, states = ros.listen(Percept, "percept"), ros.listen(InnerState, "inner_state")
-    robot = ros.spawn(*command)
+    robot = ros.spawn(*command, *ARGUMENTS, "report:=false")
     ros.until(lambda: states and base.commands)
     ros.idle(WARM_UP_S)
     top = psutil.Process(robot.process.pid)
-    processes = [each for each in (top, *top.children(recursive=True)) if each.name() != "aplay"]
+    processes = [each for each in (top, *top.children(recursive=True)) if _lasts(each)]
     for heard in (percepts, states, base.commands):
         heard.clear()
-    began_s, before_s = monotonic(), [_cpu_s(each) for each in processes]
+    began_s, before_s = monotonic(), _cpu_s(processes)
     ros.idle(MEASURED_S)
-    spent_s, lasted_s = np.array([*map(_cpu_s, processes)]) - before_s, monotonic() - began_s
+    spent_s, lasted_s = _cpu_s(processes) - before_s, monotonic() - began_s
     memories = [each.memory_full_info() for each in processes]
-    rows = [
-        (_name(each), cpu_s / lasted_s, memory.rss / 1e6, memory.pss / 1e6)
-        for each, cpu_s, memory in zip(processes, spent_s, memories, strict=True)
-    ]
-    work = (
-        f"{len(states) / lasted_s:.1f} steps a second, "
-        f"a thing in sight in {np.mean([each.visible for each in percepts]):.0%}, "
-        f"{sum(bool(each.utterance) for each in states)} words, "
-        f"wheels turning for {np.mean([each != STILL for _, each in base.commands]):.0%}"
-    )
     robot.stop()
-    print(robot.log, file=sys.stderr)
-    return rows, work
+    percent, mb = (TARGET_PERCENT, TARGET_MB) if judged else (None, None)
+    yield Figure(f"{name}: share of one core", 100 * spent_s / lasted_s, "%", at_most=percent)
+    for kind in ("rss", "pss"):
+        total_mb = sum(getattr(each, kind) for each in memories) / 1e6
+        yield Figure(
+            f"{name}: {kind.upper()} of {len(processes)} processes", total_mb, "MB", at_most=mb
+        )
+    # A robot that idled would be cheap.
+    yield Figure(f"{name}: steps a second", len(states) / lasted_s, at_least=9.9)
+    seen = np.mean([each.visible for each in percepts])
+    yield Figure(f"{name}: percepts with the toy in sight", 100 * seen, "%", at_least=80)
+    driven = np.mean([velocity != STILL for _, velocity in base.commands])
+    yield Figure(f"{name}: commands that turn the wheels", 100 * driven, "%", at_least=20)
 
 
-def main(words: list[str]) -> int:
-    launch = ["ros2", "launch", "atron_ros", "robot.launch.py"]
-    command = [*(launch if "launch" in words else ["atron", "robot"]), *ARGUMENTS, "report:=false"]
-    with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        # With no sound card, the voice would give up at its first word.
-        Path(folder, ".asoundrc").write_text("pcm.!default null\n")
-        for name, value in {**LOCALHOST_ONLY, "HOME": folder, "ROS_HOME": folder}.items():
-            patch.setenv(name, value)
+def _run(folder: Path, command: list[str], name: str, *, judged: bool = True) -> list[Figure]:
+    with pytest.MonkeyPatch.context() as patch:
+        for variable, value in {"ROS_HOME": str(folder), **sound_card_environment(folder)}.items():
+            patch.setenv(variable, value)
         patch.chdir(folder)
-        with redirect_stdout(None), RosDomain(Path(folder), patch) as ros:  # the nodes' logs
-            rows, work = measure(ros, [*command, *(each for each in words if ":=" in each)])
-    rows.append(("in all", *np.sum([row[1:] for row in rows], axis=0)))
-    for name, share, rss_mb, pss_mb in rows:
-        print(f"{name}: {share:.1%} of a core, RSS {rss_mb:.0f} MB, PSS {pss_mb:.0f} MB")
-    print(work)
-    return int(share > TARGET_CORE_SHARE or rss_mb > TARGET_MB)
+        with redirect_stdout(None), RosDomain(folder, patch) as ros:  # the nodes' logs
+            return list(_figures(ros, command, name, judged=judged))
 
 
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+@benchmark
+def robot(folder: Path) -> list[Figure]:
+    return _run(folder, ["atron", "robot"], "atron robot")
+
+
+@long_benchmark
+def launch(folder: Path) -> list[Figure]:
+    return _run(folder, ["ros2", "launch", "atron_ros", "robot.launch.py"], "robot.launch.py")
+
+
+@long_benchmark
+def apart(folder: Path) -> list[Figure]:
+    return _run(folder, ["atron", "robot", "share:=false"], "share:=false", judged=False)

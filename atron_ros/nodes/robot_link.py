@@ -11,8 +11,9 @@ from atron_ros.nodes import links
 from atron_ros.nodes.remote_mind import ACTIVE, INACTIVE, UNCONFIGURED, UNKNOWN, RemoteMind
 from atron_ros.wire import topics
 
-_ASK_AFTER_S = 0.1  # an answer later than this suggests that someone has paused the robot
+_ASK_AFTER_S = 0.1  # this long with no answer from anyone suggests that a robot has been paused
 _ASK_PERIOD_S = 0.1
+_ASK_PAUSED_S = 1.0  # a resumed mind announces itself, so this only covers a lost announcement
 
 
 class RobotLink:
@@ -24,11 +25,12 @@ class RobotLink:
         self.info: Any = None  # the latest MindInfo
         self.answer: Any = None  # the InnerState for the latest percept
         self.lost = False  # it let a wait run out, so the others wait for it no more
+        self.traffic_at_s = 0.0  # of the latest percept or answer
         self._node = node
         self._wanted: int = ACTIVE
         self._percept: Any = None
         self._heard: Any = None  # the latest InnerState, whichever percept it answers
-        self._sent_at_s, self._sits_out, self._woke = 0.0, False, False
+        self._stirred_at_s, self._sits_out, self._woke = 0.0, False, False
         kept = links.qos(latched=True)  # for a recorder that comes back
         self.percepts = links.publisher(node, msg.Percept, f"{name}/{topics.PERCEPT}", kept)
         latched = links.qos(10, latched=True)
@@ -71,7 +73,7 @@ class RobotLink:
 
     def offer(self, percept: Any) -> None:
         """Begin a tick. A paused robot is sent nothing, so nothing can wait in its queue."""
-        self.answer, self._sent_at_s = None, monotonic()
+        self.answer, self.traffic_at_s = None, monotonic()
         self._sits_out, self._woke = self.mind.state == INACTIVE, False
         self._percept = percept if self.mind.state == ACTIVE else None
         if _answers(self._heard, percept):  # the world was killed in this tick, and is back
@@ -91,8 +93,11 @@ class RobotLink:
         """Wait for it no more. A pause or resume that is due stays due until it is back."""
         self.lost, self.mind.state = True, UNKNOWN
 
-    def upkeep(self) -> None:
-        """Call this often, to notice pauses made by hand and minds that were restarted."""
+    def upkeep(self, quiet_s: float) -> None:
+        """Call this often, to notice pauses made by hand and minds that were restarted.
+
+        `quiet_s` is the time since any robot's traffic: questions would slow a busy crowd further.
+        """
         mind = self.mind
         if self.lost and mind.goal is None:
             if mind.state == UNCONFIGURED and self.info is not None:
@@ -101,16 +106,18 @@ class RobotLink:
                 self.lost = False
                 self._node.get_logger().info(f"{self.name} is back")
         mind.steer()
-        late = not self.answered() and monotonic() - self._sent_at_s > _ASK_AFTER_S
+        late = not self.answered() and quiet_s > _ASK_AFTER_S
         if mind.goal is None and (late or self.lost or mind.state != ACTIVE):
-            mind.ask_state(_ASK_PERIOD_S)
+            resting = self.paused and monotonic() - self._stirred_at_s > _ASK_PAUSED_S
+            mind.ask_state(_ASK_PAUSED_S if resting else _ASK_PERIOD_S)
 
     def _hear(self, state: Any) -> None:
         self._heard = state
         if _answers(state, self._percept):
-            self.answer = state
+            self.answer, self.traffic_at_s = state, monotonic()
 
     def _notice(self, transition: Any) -> None:
+        self._stirred_at_s = monotonic()
         self._woke |= transition.goal_state.id == ACTIVE
 
     def _meet(self, info: Any) -> None:
