@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from time import monotonic, sleep
 from typing import Any
 
 from rclpy.exceptions import InvalidHandle
@@ -15,6 +16,10 @@ from rclpy.executors import Executor
 from rclpy.guard_condition import GuardCondition
 from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.utilities import timeout_sec_to_nsec
+
+# Each wait costs a few microseconds an entity, whether or not it is ready. So with a crowd's worth,
+# turns are spaced out and each finds many messages.
+_CROWD_ENTITIES, _TURN_PER_ENTITY_S = 100, 30e-6
 
 
 def _call_timer(timer: Any, _: Executor) -> None:
@@ -65,6 +70,7 @@ class LeanExecutor(Executor):  # type: ignore[misc]
         self._errands: deque[Callable[[], object]] = deque()
         self._entities: dict[str, dict[int, Any]] = {}  # by kind, then by pointer
         self._wait_set: Any = None
+        self._woke_at_s = 0.0
         self._additions: list[tuple[Callable[[Any], int], Any]] = []
 
     def add_node(self, node: Any) -> bool:
@@ -88,11 +94,14 @@ class LeanExecutor(Executor):  # type: ignore[misc]
         """Wait, and then serve once each entity that is ready."""
         if self._wait_set is None:
             self._gather()
+        if (size := len(self._additions)) > _CROWD_ENTITIES:
+            sleep(max(self._woke_at_s + size * _TURN_PER_ENTITY_S - monotonic(), 0.0))
         wait_set = self._wait_set
         wait_set.clear_entities()
         for add, handle in self._additions:
             add(handle)
         wait_set.wait(0 if self._errands else timeout_sec_to_nsec(timeout_sec))
+        self._woke_at_s = monotonic()
         ready = [
             (serve, self._entities[kind][pointer])
             for kind, serve in _KINDS.items()

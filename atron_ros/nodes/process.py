@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
@@ -76,6 +77,8 @@ class Process:
 @contextmanager
 def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
     """Start rclpy, and end it after the nodes. `arguments` default to the command line's."""
+    # While fifty robots find each other a reply can be lost, and its caller then asks again.
+    warnings.filterwarnings("ignore", "failed to send response", RuntimeWarning)
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:

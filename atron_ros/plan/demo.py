@@ -48,10 +48,8 @@ def demo_plan(scenario: Scenario, options: DemoOptions) -> Iterator[Plan]:
         }
     with _sole_demo(), TemporaryDirectory(prefix="atron_") as temporary:
         plan = Plan(Path(temporary, "parameters.yaml"), Executable(topics.WORLD_NODE))
-        plan.others += [
-            Executable(topics.MIND_NODE, robots[first::MAX_MIND_PROCESSES])
-            for first in range(min(len(robots), MAX_MIND_PROCESSES))
-        ]
+        hosts = _mind_processes(len(robots))
+        plan.others += [Executable(topics.MIND_NODE, robots[each::hosts]) for each in range(hosts)]
         audience: dict[str, dict[str, Any]] = {}
         if not options.mute:
             wav_dir = str(options.wav_folder.resolve()) if options.wav_folder else ""
@@ -72,6 +70,13 @@ def demo_plan(scenario: Scenario, options: DemoOptions) -> Iterator[Plan]:
         plan.parameters = parameters
         plan.write()
         yield plan
+
+
+def _mind_processes(robots: int) -> int:
+    """A few robots get one each. A crowd gets one a core: more would only take turns."""
+    if robots <= MAX_MIND_PROCESSES:
+        return robots
+    return min(len(os.sched_getaffinity(0)), MAX_MIND_PROCESSES)
 
 
 @contextmanager
