@@ -24,6 +24,7 @@ from atron_ros.cli import (
     robot,
     run,
     savanna,
+    village,
     what_if,
 )
 from atron_ros.errors import AtronError
@@ -68,6 +69,8 @@ for command in (
     insight.recall,
     insight.weights,
     savanna.brain,
+    village.biography,
+    village.chronicle,
     experiment.experiment,
     automata.automata,
     gaze.gaze,

@@ -16,7 +16,6 @@ from atron_ros.mind.arrays import Floats
 from atron_ros.mind.atron import Landscape, landscape
 from atron_ros.views.chart import COLOURS, GROUND, NEUTRAL, Chart
 from atron_ros.views.console import display_name
-from atron_ros.views.gaze_figure import draw_gazes
 from atron_ros.views.report import Report
 from atron_ros.views.story import moment_name
 from atron_ros.views.terrain import HARMFUL, Dip, Terrain
@@ -31,15 +30,16 @@ _MAX_LABEL_CHARACTERS = 24
 
 def figures_of(report: Report) -> Iterator[tuple[str, Figure]]:
     """Draw each panel that has something to show, under its key."""
-    yield from gaze_figures(report)
+    yield from drawn_figures(report)
     yield from chart_figures(report)
     if report.landscapes:
         yield "landscape", _landscapes(report)
 
 
-def gaze_figures(report: Report) -> Iterator[tuple[str, Figure]]:
-    if report.gazes:
-        yield "gaze", draw_gazes(report.gazes, Figure(layout="constrained"))
+def drawn_figures(report: Report) -> Iterator[tuple[str, Figure]]:
+    for key, draw in report.drawings.items():
+        draw(figure := Figure(layout="constrained"))
+        yield key, figure
 
 
 def chart_figures(report: Report) -> Iterator[tuple[str, Figure]]:

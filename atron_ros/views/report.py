@@ -1,11 +1,12 @@
 """Everything that is told about one bag."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from atron_ros.errors import AtronError, unknown
 from atron_ros.plugins import Registry
 from atron_ros.views import likeness, panels
 from atron_ros.views.chart import MAX_SHOWN_ROBOTS, Panel, Timeline
+from atron_ros.views.gaze_figure import draw_gazes
 from atron_ros.views.growth import Growth, growth_of, landscape_panel, weights_panel
 from atron_ros.views.story import TICKS, Story, Track, moment_name, story_of
 from atron_ros.views.terrain import Terrain
@@ -57,7 +59,8 @@ class Report:
     timeline: Timeline
     panels: list[Panel]
     landscapes: dict[str, list[Terrain]]
-    gazes: list[gaze.Looking] = field(default_factory=list)  # drawn as a picture
+    # Panels that are still pictures, by key. Each function draws on a matplotlib Figure.
+    drawings: dict[str, Callable[[Any], object]] = field(default_factory=dict)
 
 
 def report_of(bag: Path, robots: Sequence[str] = ()) -> Report:
@@ -114,7 +117,7 @@ def _add_gazes(report: Report, bag: Path, robots: Sequence[str]) -> None:
     )
     report.panels.insert(0, panel := Panel("gaze", "The gaze", caption))
     try:
-        report.gazes = gaze.gazes_of(bag, robots)
+        report.drawings["gaze"] = partial(draw_gazes, gaze.gazes_of(bag, robots))
     except AtronError as error:
         panel.absent = f"The gaze could not be recomputed: {error}."
 

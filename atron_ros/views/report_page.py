@@ -11,16 +11,18 @@ from atron_ros.views.report import Report
 
 def report_html(report: Report) -> str:
     """Without plotly, which rosdep cannot install, the figures for paper stand in."""
-    pictures = _pictures(report) if report.gazes or not page.plotly_js() else {}
-    return page.render(report.template, report=plain(replace(report, gazes=[])), pictures=pictures)
+    pictures = _pictures(report) if report.drawings or not page.plotly_js() else {}
+    return page.render(
+        report.template, report=plain(replace(report, drawings={})), pictures=pictures
+    )
 
 
 def _pictures(report: Report) -> dict[str, str]:
-    from atron_ros.views.figures import chart_figures, gaze_figures, save
+    from atron_ros.views.figures import chart_figures, drawn_figures, save
 
     pictures = {}
     for key, figure in (
-        *gaze_figures(report),
+        *drawn_figures(report),
         *(() if page.plotly_js() else chart_figures(report)),
     ):
         save(figure, png := BytesIO(), "png")

@@ -17,6 +17,14 @@ function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
+// Reads what views/packing.py wrote.
+async function unpacked({ type, scale, data }) {
+  const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const whole = new window[type](await new Response(stream).arrayBuffer());
+  return scale === 1 ? whole : Float32Array.from(whole, (each) => each / scale);
+}
+
 // The robots that are charted. Each keeps its colour for as long as it is chosen.
 class Chosen {
   #slots;

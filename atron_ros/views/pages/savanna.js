@@ -5,13 +5,6 @@ const [GREEN, BARE] = [[122, 178, 92, 255], [196, 172, 128, 255]];
 const COATS = [{ fill: "white", size: 0.62 }, { fill: "#33241c", size: 0.8 }];
 const radians = (degrees) => (degrees * Math.PI) / 180;
 
-async function unpacked({ type, scale, data }) {
-  const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
-  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const whole = new window[type](await new Response(stream).arrayBuffer());
-  return scale === 1 ? whole : Float32Array.from(whole, (each) => each / scale);
-}
-
 // A frame's `rows` are its animals' places in the columns.
 async function framesOf(clip) {
   const columns = {};

@@ -1,13 +1,12 @@
 """Stretches of a savanna, packed for `pages/savanna.js` to play."""
 
-from base64 import b64encode
 from typing import Any
-from zlib import compress
 
 import numpy as np
 
 from atron_ros.bags.columns import Columns, join
 from atron_ros.mind.neural import HIDDEN, INPUTS, OUTPUTS, WEIGHTS, thoughts
+from atron_ros.views.packing import packed
 from atron_ros.world.savanna import Savanna, sight
 from atron_ros.world.savanna.herd import Herd
 from atron_ros.world.savanna.minded_herd import MindedHerd
@@ -98,7 +97,4 @@ def frames_for(animals: float, savanna: Savanna) -> int:
 
 
 def _packed(name: str, values: Any) -> dict[str, Any]:
-    kind, scale = np.dtype(_TYPES[name]), SCALES.get(name, 1)
-    whole = np.rint(values * float(scale)).clip(np.iinfo(kind).min, np.iinfo(kind).max)
-    data = b64encode(compress(whole.astype(kind.newbyteorder("<")).tobytes())).decode()
-    return {"type": f"{kind.name.capitalize()}Array", "scale": scale, "data": data}
+    return packed(values, _TYPES[name], SCALES.get(name, 1))

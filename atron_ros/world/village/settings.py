@@ -59,7 +59,7 @@ class VillageWorld(World):
 
     species: ClassVar[Sequence[str]] = ("villagers",)
     population = "atron_ros.world.village:Village"
-    instead = "atron biography BAG"
+    instead = "atron biography BAG VILLAGER"
     keys: ClassVar[Mapping[Any, Any]] = {**_VILLAGE_KEYS, **eras.KEYS}
 
     @classmethod

@@ -1,7 +1,7 @@
 """Counts what a village does, in memory that does not grow with the run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import nan
 
 import numpy as np
@@ -24,9 +24,8 @@ def gini(amounts: Sequence[float]) -> float:
     return _ratio(spread, count * sum(ranked))
 
 
-def agreement(words: Iterable[int]) -> float:
-    """Return the share of pairs that say the same word."""
-    counts = Counter(words).values()
+def agreement(counts: Collection[int]) -> float:
+    """Return the share of pairs that say the same word, given how many say each."""
     return _ratio(sum(each * (each - 1) for each in counts), sum(counts) * (sum(counts) - 1))
 
 
@@ -104,6 +103,12 @@ class Survey:
         houses = self._society.families
         return gini([each.store / len(each.members) for each in houses if each.members])
 
+    @property
+    def things(self) -> list[str]:
+        """Name what the living have seen, but for the hearth, which is not one thing to all."""
+        seen = dict.fromkeys(thing for said in self._last_words.values() for thing in said)
+        return [thing for thing in seen if thing != "hearth"]
+
     def words_for(self, thing: str) -> list[int]:
         """List what each living villager last said of a thing."""
         return [said[thing] for said in self._last_words.values() if thing in said]
@@ -129,7 +134,7 @@ class Survey:
     def _marks(self, deed: Deed, led: set[int]) -> list[str]:
         marks = [deed.verb]
         if deed.verb in _TRIPS:
-            marks += ["trip", *["plain"] * (deed.ground == PLAIN)]
+            marks += ["trip", deed.ground]
             if deed.family and deed.amount >= len(self._society.families[deed.family - 1].members):
                 marks += ["stocked", *["stocked and safe"] * (deed.ground != PLAIN)]
         if deed.verb == "killed" and deed.whom is None:
@@ -150,15 +155,14 @@ class Survey:
         for time in TIMES:
             found |= {f"{name}_in_{time}": each for name, each in self._conduct(time).items()}
         young = self._counts["young"]
-        things = dict.fromkeys(thing for said in self._last_words.values() for thing in said)
-        agreed = [agreement(self.words_for(thing)) for thing in things if thing != "hearth"]
+        agreed = [agreement(Counter(self.words_for(thing)).values()) for thing in self.things]
         agreed = [each for each in agreed if each == each]
         return {
             **found,
             "days_away_if_mauled": self._absences.mean_days(mauled=True),
             "days_away_if_spared": self._absences.mean_days(mauled=False),
             "young_maulings": _ratio(100 * young["mauled"], young["days"]),
-            "young_plain_trips": _ratio(100 * young["plain"], young["days"]),
+            "young_plain_trips": _ratio(100 * young[PLAIN], young["days"]),
             "young_flight_share": _ratio(young["fled"], young["fled"] + young["stood"]),
             "young_food": _ratio(young["food"], young["days"]),
             "word_agreement": _ratio(sum(agreed), len(agreed)),
@@ -166,7 +170,7 @@ class Survey:
 
     def _conduct(self, time: str) -> dict[str, float]:
         counts = self._counts[time]
-        rated = {"trips": "trip", "plain_trips": "plain", "maulings": "mauled"}
+        rated = {"trips": "trip", "plain_trips": PLAIN, "maulings": "mauled"}
         rated |= {"joint_hunts": "joint", "gifts": "gave", "thefts": "took", "fights": "fought"}
         return {
             **{name: _ratio(100 * counts[mark], counts["days"]) for name, mark in rated.items()},

@@ -26,7 +26,7 @@ HUNGRY = 0.5
 
 
 class Census(NamedTuple):
-    """The village at one tick. From `maulings` on, the counts are since the start."""
+    """The village at one tick. From `forest_trips` on, the counts are since the start."""
 
     tick: int
     day: int
@@ -34,9 +34,9 @@ class Census(NamedTuple):
     children: int
     hungry: int
     stores: int  # rations
-    forest: int  # hunters who are there
-    river: int
-    plain: int
+    forest_trips: int
+    river_trips: int
+    plain_trips: int
     maulings: int
     joint_hunts: int
     gifts: int
@@ -123,7 +123,6 @@ class Village(Population[Census]):
 
     def _census(self) -> Census:
         people, totals = self.people, self.survey.totals
-        whereabouts = [person.where for person in people]
         return Census(
             self.tick,
             self.society.land.day,
@@ -131,7 +130,7 @@ class Village(Population[Census]):
             sum(not person.is_adult for person in people),
             sum(person.hunger > HUNGRY for person in people),
             round(sum(family.store for family in self.society.families)),
-            *map(whereabouts.count, GROUNDS),
+            *(totals[ground] for ground in GROUNDS),
             *(totals[verb] for verb in ("mauled", "joint", "gave", "took", "fought", "died")),
         )
 

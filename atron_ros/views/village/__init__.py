@@ -1,0 +1,1 @@
+"""A village for people: its history, map, ties and biographies."""
