@@ -38,6 +38,7 @@
   <exec_depend>python3-matplotlib</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
+  <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-voluptuous</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <!-- From pip. The first is rosdep's only key that brings mcap; pyttsx3 and plotly have none. -->

@@ -1,7 +1,7 @@
 """Find a model or a world by name, among ours and other packages' entry points."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import Any
 
@@ -14,13 +14,17 @@ class Registry:
 
     kind: str
     shipped: Mapping[str, str]
+    # Searching every package takes longer than a short life.
+    _found: dict[str, str] = field(default_factory=dict, compare=False)
 
     def load(self, name: str) -> Any:
         """Import what the name stands for."""
-        targets = self.shipped if name in self.shipped else self.targets()
-        if name not in targets:
-            raise AtronError(unknown(self.kind, name, targets))
-        return resolve_name(targets[name])
+        if name not in self._found:
+            targets = self.shipped if name in self.shipped else self.targets()
+            if name not in targets:
+                raise AtronError(unknown(self.kind, name, targets))
+            self._found[name] = targets[name]
+        return resolve_name(self._found[name])
 
     def targets(self) -> dict[str, str]:
         """Map every known name to its `module:attribute`."""

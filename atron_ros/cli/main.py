@@ -24,6 +24,7 @@ from atron_ros.cli import (
     robot,
     run,
     savanna,
+    sweep,
     what_if,
 )
 from atron_ros.errors import AtronError
@@ -55,6 +56,7 @@ def atron() -> None:
 for command in (
     demo.demo,
     run.run,
+    sweep.sweep,
     robot.robot,
     pause.pause,
     pause.resume,

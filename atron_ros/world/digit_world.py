@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 from voluptuous import Invalid, Optional
 
 from atron_ros import schema
@@ -32,6 +33,7 @@ class DigitWorld(World):
         self._torus = tori(np.random.default_rng(settings["seed"]), 1, held_out=True)
         self._robots, self._start, self._seek = robots, settings["start"], settings.get("seek")
         self.places = np.tile(self._start, (len(robots), 1))
+        self._found_at = np.full(len(robots), np.nan)
 
     def scene(self, tick: int) -> Scene:
         same = np.zeros(len(self._robots), int)
@@ -41,13 +43,20 @@ class DigitWorld(World):
         if self._seek:
             target = np.tile(self._seek, (len(same), 1))
             channels[SOUGHT] = glimpses(self._torus, same, target).astype(float)
-            name = "found" if (distance_px(self.places, target) <= FOUND_PX).any() else "seeking"
+            there = distance_px(self.places, target) <= FOUND_PX
+            self._found_at[there] = np.fmin(self._found_at[there], tick)
+            name = "found" if there.any() else "seeking"
         return Scene(name, Percept.from_values(percepts.values, channels))
 
     def react(self, answers: Mapping[str, Feelings]) -> None:
         for row, robot in enumerate(self._robots):
             if robot in answers and (gaze := _inner_channels(answers[robot]).get(GAZE)) is not None:
                 self.places[row] = np.add(self._start, gaze)
+
+    def measures(self) -> Mapping[str, ArrayLike]:
+        """Tell a sweep whether each robot found what it sought, and when."""
+        found = {"found": np.isfinite(self._found_at), "found_tick": self._found_at}
+        return found if self._seek else {}
 
 
 def _inner_channels(answer: Any) -> Mapping[str, Any]:

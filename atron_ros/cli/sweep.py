@@ -1,0 +1,141 @@
+"""`atron sweep`."""
+
+from __future__ import annotations
+
+import signal
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from atron_ros.cli.options import FOLDER, SET, warn
+from atron_ros.errors import AtronError, unknown
+
+if TYPE_CHECKING:
+    from atron_ros.sweep import Results
+
+PLOT = "summary.png"
+_MAX_LINES = 120  # of the summary, on the terminal
+_MAX_FAILURES = 3
+
+
+@click.command()
+@click.argument("scenario", default="lion_day")
+@click.option(
+    "--vary",
+    "varied",
+    multiple=True,
+    metavar="KEY=VALUES",
+    help="Try each value, as in events.roar_mid.sound=0..1:0.25 or together=true,false. "
+    "If repeated, every combination.",
+)
+@click.option("--seeds", default="30", metavar="N", help="How many, or which: 5..9 [default: 30].")
+@click.option("--model", metavar="NAMES", help="Every robot's model; several are compared.")
+@click.option("--ticks", metavar="VALUES", help="How many ticks to play; several are compared.")
+@SET
+@click.option("-o", "--out", type=FOLDER, help="The sweep's folder [default: in atron_sweeps/].")
+@click.option("-j", "--workers", type=int, metavar="N", help="[default: one for each core]")
+@click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
+@click.option("--retry-failed", is_flag=True, help="Play the folder's failed runs again.")
+@click.option(
+    "--measure",
+    "measures",
+    multiple=True,
+    metavar="NAME",
+    help="Print and plot only this; the tables keep all. May be repeated.",
+)
+@click.option("--no-plot", is_flag=True, help=f"Draw no {PLOT}.")
+def sweep(
+    scenario: str,
+    varied: tuple[str, ...],
+    seeds: str,
+    model: str | None,
+    ticks: str | None,
+    assignments: tuple[str, ...],
+    out: Path | None,
+    measures: tuple[str, ...],
+    no_plot: bool,
+    **how: Any,
+) -> None:
+    """Play SCENARIO over many seeds and settings, into tables and a plot.
+
+    The same command goes on with a sweep that was stopped. Exit 1 means that some runs failed.
+    """
+    from atron_ros import sweep as sweeps
+    from atron_ros.sweep.grid import parse_grid, parse_seeds
+    from atron_ros.world.overrides import parse_assignments
+
+    short = {key: text for key, text in (("model", model), ("ticks", ticks)) if text is not None}
+    grid = parse_grid([*(f"{key}={text}" for key, text in short.items()), *varied])
+    fixed = {key: grid.pop(key)[0] for key in short if len(grid[key]) == 1}
+    fixed.update(parse_assignments(assignments))
+    signal.signal(signal.SIGTERM, lambda number, _: _stop(number))  # as batch systems end a job
+    results = sweeps.sweep(
+        scenario, grid, seeds=parse_seeds(seeds), overrides=fixed, folder=out or True, **how
+    )
+    _report(results, [name.strip() for each in measures for name in each.split(",")], no_plot)
+
+
+def _stop(number: int) -> None:
+    raise SystemExit(128 + number)
+
+
+def _report(results: Results, measures: list[str], no_plot: bool) -> None:
+    from atron_ros.sweep.grid import describe
+    from atron_ros.sweep.tables import FAILURES, RUNS, SUMMARY
+
+    assert results.folder
+    files = {"Table": RUNS, "Summary": SUMMARY}
+    if results.measures:
+        for name in measures:
+            if name not in results.measures:
+                raise AtronError(f"{unknown('measure', name, results.measures)} (no run is lost)")
+        click.echo(_summary(results, measures) + "\n")
+        if not no_plot:
+            _plot(results, measures, results.folder / PLOT)
+            files["Plot"] = PLOT
+    failures = list(islice(results.failures(), _MAX_FAILURES))
+    for failure in failures:
+        warn(f"the run with {describe(failure.run)} failed: {failure.cause}")
+        files["Failures"] = FAILURES
+    for what, name in files.items():
+        click.echo(f"{what}: {results.folder / name}")
+    if failures:
+        raise SystemExit(1)
+
+
+def _summary(results: Results, measures: list[str]) -> str:
+    from atron_ros.views.text_table import text_table
+
+    robots = results.has_robots
+    wanted = measures or results.measures
+    estimates = (each for each in results.summary() if each.measure in wanted)
+    first = list(islice(estimates, _MAX_LINES + 1))
+    rows = [
+        [
+            each.measure,
+            *[each.robot] * robots,
+            *map(str, each.settings.values()),
+            each.interval.n,
+            *(_figure(getattr(each.interval, name)) for name in ("mean", "low", "high")),
+        ]
+        for each in sorted(first[:_MAX_LINES], key=lambda each: wanted.index(each.measure))
+    ]
+    columns = ["measure", *["robot"] * robots, *results.design.keys, "n", "mean", "95% from", "to"]
+    more = "\n... and more: choose with --measure, or open the summary" * (len(first) > _MAX_LINES)
+    return text_table(columns, rows) + more
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.4g}".replace("nan", "")
+
+
+def _plot(results: Results, measures: list[str], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    from atron_ros.sweep.plot import draw
+
+    figure = Figure()
+    draw(figure, results, measures)
+    figure.savefig(path, dpi=100)

@@ -1,0 +1,81 @@
+"""What a worker is asked to do, and the doing of it."""
+
+import traceback
+from collections import deque
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from atron_ros.errors import AtronError
+from atron_ros.sweep.lives import play_together
+from atron_ros.sweep.plan import Cell, refusal
+from atron_ros.sweep.provenance import refuse_other_inputs
+from atron_ros.sweep.store import Outcome, Record
+from atron_ros.world import Scenario
+
+
+class RunOrder(NamedTuple):
+    number: int
+    cell: int
+    seed: int
+
+
+class Job(NamedTuple):
+    """Runs that may be played together."""
+
+    runs: Sequence[RunOrder]
+    cells: Mapping[int, Cell]
+    trial: bool = False  # only begin each run, to see if its setting is possible
+    deaths: int = 0  # of the workers that have tried just these runs
+
+    def alone(self, run: RunOrder) -> "Job":
+        return Job([run], {run.cell: self.cells[run.cell]}, self.trial)
+
+
+def perform(job: Job) -> list[Outcome]:
+    """Play the runs. An AtronError means that the sweep must stop; one run's failure is no error."""
+    checked = {index: cell.unpacked() for index, cell in job.cells.items()}
+    scenarios = {run: job.cells[run.cell].seeded(checked[run.cell], run.seed) for run in job.runs}
+    outcomes = [] if job.trial else _outcomes(scenarios)
+    for index, cell in job.cells.items():  # afterwards, as a robot may save its mind meanwhile
+        refuse_other_inputs(checked[index], cell.inputs)
+    if job.trial:
+        for run, scenario in scenarios.items():
+            if (cause := _impossibility(scenario)) is not None:
+                raise AtronError(refusal(job.cells[run.cell].varied, cause))
+    return outcomes
+
+
+def _outcomes(scenarios: Mapping[RunOrder, Scenario]) -> list[Outcome]:
+    if len(scenarios) > 1:
+        with suppress(Exception):  # each is then played alone, to find whose fault it was
+            together = list(scenarios.values())
+            records = play_together(together, together[0].ticks)
+            return [Outcome(run.number, own) for run, own in zip(scenarios, records, strict=True)]
+    return [_outcome(run.number, scenario) for run, scenario in scenarios.items()]
+
+
+def _outcome(number: int, scenario: Scenario) -> Outcome:
+    try:
+        if scenario.robots:
+            return Outcome(number, play_together([scenario], scenario.ticks)[0])
+        population = scenario.population()
+        deque(population, maxlen=0)
+        measures = {str(name): float(value) for name, value in population.measures().items()}
+        return Outcome(number, [Record("", None, measures)])
+    except (Exception, SystemExit) as error:
+        cause = str(error) if isinstance(error, AtronError) else f"{type(error).__name__}: {error}"
+        return Outcome(number, [], " ".join(cause.split()) or repr(error), traceback.format_exc())
+
+
+def _impossibility(scenario: Scenario) -> AtronError | None:
+    try:
+        if scenario.robots:
+            play_together([scenario], ticks=1)
+        else:
+            scenario.population()
+    except AtronError as error:
+        return error
+    except (Exception, SystemExit):
+        pass  # a fault and not a refusal: the run itself will record it
+    return None

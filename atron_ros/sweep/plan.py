@@ -1,0 +1,132 @@
+"""A sweep's every setting, checked before anything runs."""
+
+from __future__ import annotations
+
+import pickle
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from atron_ros import document
+from atron_ros.errors import AtronError
+from atron_ros.mind.mind import MAX_SEED
+from atron_ros.shipped import SCENARIOS
+from atron_ros.sweep import provenance
+from atron_ros.sweep.grid import MAX_RUNS, Grid, cells_of, checked_seeds, describe, label, plain
+from atron_ros.sweep.lives import Batching, batching
+from atron_ros.sweep.store import Design
+from atron_ros.world import Scenario
+from atron_ros.world.scenario import parse_scenario
+
+MAX_ROWS = 10_000_000
+SEED_STRIDE = 1_000_000
+
+
+class Cell(NamedTuple):
+    """One setting of the grid, with all that a worker needs to play it."""
+
+    varied: Mapping[str, Any]
+    packed: bytes  # the checked scenario; a grid may hold thousands of long ones
+    inputs: provenance.Inputs
+    batching: Batching
+    work: int  # a rough guess, to begin with the longest runs
+
+    def unpacked(self) -> Scenario:
+        return pickle.loads(zlib.decompress(self.packed))
+
+    def seeded(self, scenario: Scenario, seed: int) -> Scenario:
+        """Give the scenario a run's seed.
+
+        A robot's own seed moves with it, or every run would be the same life. Twins stay twins.
+        """
+        robots = []
+        for robot in scenario.robots:
+            if f"robots.{robot.name}.seed" in self.varied:
+                moved = robot.origin.seed
+            elif own := robot.origin.seed ^ scenario.settings["seed"]:
+                moved = (own + seed * SEED_STRIDE) % (MAX_SEED + 1)
+            else:
+                moved = seed
+            robots.append(replace(robot, origin=replace(robot.origin, seed=moved)))
+        return replace(scenario, settings={**scenario.settings, "seed": seed}, robots=robots)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Runs are numbered cell by cell, and within a cell seed by seed."""
+
+    design: Design
+    cells: Sequence[Cell]
+    warnings: Sequence[str]
+
+    @classmethod
+    def of(
+        cls, scenario: str | Path, grid: Grid, seeds: int | Iterable[int], fixed: Mapping[str, Any]
+    ) -> Plan:
+        """Refuse anything that `atron run` would refuse on reading any one of the settings."""
+        settings, listed, fixed = cells_of(grid), checked_seeds(seeds), plain(fixed)
+        keys = list(dict.fromkeys(key for each in settings for key in each))
+        _refuse_clashes(keys, fixed)
+        if (runs := len(settings) * len(listed)) > MAX_RUNS:
+            raise AtronError(f"the sweep has {runs:,} runs, but the limit is {MAX_RUNS:,}")
+        path, text = document.read(scenario, "scenario", SCENARIOS)
+        cells, digests, rows = {}, {}, 0
+        warnings: dict[str, None] = {}
+        for index in _new_values_first(settings):
+            varied = settings[index]
+            # Whole sections first, so that they do not undo a change within them.
+            changes = sorted({**fixed, **varied}.items(), key=lambda each: each[0].count("."))
+            try:
+                checked = parse_scenario(text, path, dict(changes))
+                inputs = provenance.inputs_of(checked)
+                packed = zlib.compress(pickle.dumps(checked), 1)
+                work = checked.ticks * max(len(checked.robots), 1)
+                cells[index] = Cell(varied, packed, inputs, batching(checked, index), work)
+            except AtronError as error:
+                raise AtronError(refusal(varied, error)) from None
+            digests[index] = provenance.digest([repr(checked.settings).encode()]).encode()
+            if (rows := rows + max(len(checked.robots), 1) * len(listed)) > MAX_ROWS:
+                raise AtronError(f"the table would have more rows than the limit of {MAX_ROWS:,}")
+            warnings.update(dict.fromkeys([*checked.warnings, *_unseeded(checked, listed)]))
+        ordered = [cells[index] for index in range(len(cells))]
+        design = Design(
+            name=path.stem,
+            keys=keys,
+            cells=[[label(each.get(key, "")) for key in keys] for each in settings],
+            seeds=listed,
+            scenario=provenance.digest(digests[index] for index in range(len(cells))),
+            inputs={name: found for cell in ordered for name, found in cell.inputs.items()},
+            code=provenance.code(),
+        )
+        return cls(design, ordered, list(warnings)[:10])
+
+
+def refusal(varied: Mapping[str, Any], cause: object) -> str:
+    """Say which setting is impossible."""
+    return f"with {describe(varied)}: {cause}" if varied else str(cause)
+
+
+def _refuse_clashes(varied: Sequence[str], fixed: Mapping[str, Any]) -> None:
+    if "seed" in varied or "seed" in fixed:
+        raise AtronError("a sweep sets each run's seed itself; choose them with --seeds")
+    for key in varied:
+        if key in fixed:
+            raise AtronError(f"{key} is both set and varied; give it once")
+
+
+def _new_values_first(settings: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Order the cells so that a value that is wrong by itself is soon met, however late it is."""
+    first = {}
+    for index, each in enumerate(settings):
+        for key, value in each.items():
+            first.setdefault((key, label(value)), index)
+    return list(dict.fromkeys([0, *reversed(first.values()), *range(len(settings))]))
+
+
+def _unseeded(scenario: Scenario, seeds: Sequence[int]) -> Iterable[str]:
+    for robot in scenario.robots:
+        kept = robot.origin.mind_file
+        if len(seeds) > 1 and (robot.origin.start_from or (kept and kept.exists())):
+            yield f"{robot.name} starts from a saved mind, which keeps its own seed in every run"
