@@ -5,6 +5,7 @@ from __future__ import annotations
 import signal
 from itertools import islice
 from pathlib import Path
+from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from atron_ros.sweep import Results
 
 PLOT = "summary.png"
-_MAX_LINES = 120  # of the summary, on the terminal
+_USUAL_LINES, _MAX_LINES = 40, 200  # of the summary, on the terminal
 _MAX_FAILURES = 3
 
 
@@ -74,7 +75,7 @@ def sweep(
     results = sweeps.sweep(
         scenario, grid, seeds=parse_seeds(seeds), overrides=fixed, folder=out or True, **how
     )
-    _report(results, [name.strip() for each in measures for name in each.split(",")], no_plot)
+    _report(results, list(dict.fromkeys(filter(None, ",".join(measures).split(",")))), no_plot)
 
 
 def _stop(number: int) -> None:
@@ -108,23 +109,19 @@ def _report(results: Results, measures: list[str], no_plot: bool) -> None:
 def _summary(results: Results, measures: list[str]) -> str:
     from atron_ros.views.text_table import text_table
 
-    robots = results.has_robots
-    wanted = measures or results.measures
-    estimates = (each for each in results.summary() if each.measure in wanted)
-    first = list(islice(estimates, _MAX_LINES + 1))
-    rows = [
-        [
-            each.measure,
-            *[each.robot] * robots,
-            *map(str, each.settings.values()),
-            each.interval.n,
-            *(_figure(getattr(each.interval, name)) for name in ("mean", "low", "high")),
-        ]
-        for each in sorted(first[:_MAX_LINES], key=lambda each: wanted.index(each.measure))
-    ]
+    robots, wanted = results.has_robots, measures or results.measures
+    lines: dict[str, list[list[object]]] = {name: [] for name in wanted}
+    for settings, robot, measure, found, _ in results.summary():
+        if measure in lines and len(lines[measure]) <= _MAX_LINES:
+            figures = map(_figure, (found.mean, found.low, found.high))
+            values = map(str, settings.values())
+            lines[measure].append([measure, *[robot] * robots, *values, found.n, *figures])
+    rows, left = lines[wanted[0]], wanted[1:]
+    while left and (measures or len(rows) + len(lines[left[0]]) <= _USUAL_LINES):
+        rows = rows + lines[left.pop(0)]
     columns = ["measure", *["robot"] * robots, *results.design.keys, "n", "mean", "95% from", "to"]
-    more = "\n... and more: choose with --measure, or open the summary" * (len(first) > _MAX_LINES)
-    return text_table(columns, rows) + more
+    text = text_table(columns, rows[:_MAX_LINES]) + "\n..." * (len(rows) > _MAX_LINES)
+    return text + ("\n\n" + fill(f"Also, with --measure: {', '.join(left)}", 100) if left else "")
 
 
 def _figure(value: float) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from atron_ros.errors import AtronError
 from atron_ros.sweep.lives import play_together
-from atron_ros.sweep.plan import Cell, refusal
+from atron_ros.sweep.plan import Cell, cause_of, refusal
 from atron_ros.sweep.provenance import refuse_other_inputs
 from atron_ros.sweep.store import Outcome, Record
 from atron_ros.world import Scenario
@@ -33,7 +33,7 @@ class Job(NamedTuple):
 
 
 def perform(job: Job) -> list[Outcome]:
-    """Play the runs. An AtronError means that the sweep must stop; one run's failure is no error."""
+    """Play the runs. A failed one is an outcome; an AtronError stops the sweep."""
     checked = {index: cell.unpacked() for index, cell in job.cells.items()}
     scenarios = {run: job.cells[run.cell].seeded(checked[run.cell], run.seed) for run in job.runs}
     outcomes = [] if job.trial else _outcomes(scenarios)
@@ -41,8 +41,8 @@ def perform(job: Job) -> list[Outcome]:
         refuse_other_inputs(checked[index], cell.inputs)
     if job.trial:
         for run, scenario in scenarios.items():
-            if (cause := _impossibility(scenario)) is not None:
-                raise AtronError(refusal(job.cells[run.cell].varied, cause))
+            if (error := _impossibility(scenario)) is not None:
+                raise refusal(job.cells[run.cell].varied, error)
     return outcomes
 
 
@@ -64,8 +64,7 @@ def _outcome(number: int, scenario: Scenario) -> Outcome:
         measures = {str(name): float(value) for name, value in population.measures().items()}
         return Outcome(number, [Record("", None, measures)])
     except (Exception, SystemExit) as error:
-        cause = str(error) if isinstance(error, AtronError) else f"{type(error).__name__}: {error}"
-        return Outcome(number, [], " ".join(cause.split()) or repr(error), traceback.format_exc())
+        return Outcome(number, [], cause_of(error), traceback.format_exc())
 
 
 def _impossibility(scenario: Scenario) -> AtronError | None:

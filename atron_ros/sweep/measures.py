@@ -15,6 +15,7 @@ BOUNDED = (  # from 0 to 1, like the shares
     *(f"mean_{name}" for name in FEELINGS),
     *("final_fear", "final_lure", "peak_felt_fear", "felt_fear_gap"),
 )
+_SLOT = "memory"  # the one inner channel whose number is a name, and has no mean
 _ACTION_INDEX = {name: index for index, name in enumerate(ACTIONS)}
 _WORD_INDEX = {"": SILENCE, **{name: index for index, name in enumerate(WORDS)}}
 
@@ -54,7 +55,7 @@ class Tally:
         self._compare_words(rows[words != SILENCE], words[words != SILENCE])
         for name, answer in answers.items():
             for channel, values in answer.inner_channels.items():
-                if len(values) == 1:
+                if len(values) == 1 and channel != _SLOT:
                     self._channels[name][channel] += float(values[0])
                     self._reported[name, channel] += 1
 

@@ -84,8 +84,8 @@ class Plan:
                 packed = zlib.compress(pickle.dumps(checked), 1)
                 work = checked.ticks * max(len(checked.robots), 1)
                 cells[index] = Cell(varied, packed, inputs, batching(checked, index), work)
-            except AtronError as error:
-                raise AtronError(refusal(varied, error)) from None
+            except Exception as error:  # a plug-in may refuse with any
+                raise refusal(varied, error) from error
             digests[index] = provenance.digest([repr(checked.settings).encode()]).encode()
             if (rows := rows + max(len(checked.robots), 1) * len(listed)) > MAX_ROWS:
                 raise AtronError(f"the table would have more rows than the limit of {MAX_ROWS:,}")
@@ -103,9 +103,15 @@ class Plan:
         return cls(design, ordered, list(warnings)[:10])
 
 
-def refusal(varied: Mapping[str, Any], cause: object) -> str:
+def refusal(varied: Mapping[str, Any], error: Exception) -> AtronError:
     """Say which setting is impossible."""
-    return f"with {describe(varied)}: {cause}" if varied else str(cause)
+    return AtronError(f"with {describe(varied)}: {cause_of(error)}" if varied else cause_of(error))
+
+
+def cause_of(error: BaseException) -> str:
+    """Word an error in one line."""
+    text = " ".join(str(error).split())
+    return text if text and isinstance(error, AtronError) else f"{type(error).__name__}: {text}"
 
 
 def _refuse_clashes(varied: Sequence[str], fixed: Mapping[str, Any]) -> None:
@@ -118,7 +124,7 @@ def _refuse_clashes(varied: Sequence[str], fixed: Mapping[str, Any]) -> None:
 
 def _new_values_first(settings: Sequence[Mapping[str, Any]]) -> list[int]:
     """Order the cells so that a value that is wrong by itself is soon met, however late it is."""
-    first = {}
+    first: dict[tuple[str, object], int] = {}
     for index, each in enumerate(settings):
         for key, value in each.items():
             first.setdefault((key, label(value)), index)

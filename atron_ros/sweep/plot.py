@@ -111,4 +111,6 @@ def _text(name: Label) -> str:
     """Keep a name short, and from being read as a formula."""
     text = str(name)
     half = _MAX_LABEL // 2
-    return (text if len(text) <= _MAX_LABEL else f"{text[:half]}…{text[-half:]}").replace("$", r"\$")
+    return (text if len(text) <= _MAX_LABEL else f"{text[:half]}…{text[-half:]}").replace(
+        "$", r"\$"
+    )

@@ -61,10 +61,11 @@ def refuse_other_inputs(scenario: Scenario, expected: Inputs) -> None:
 
 def _minds_and_files(node: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for key, value in node.items():
-        if isinstance(value, Mapping):
-            yield from _minds_and_files(value)
-        elif key in ("model", *FILE_KEYS) and isinstance(value, str):
-            yield key, value
+        for each in value if isinstance(value, list) else [value]:
+            if isinstance(each, dict):
+                yield from _minds_and_files(each)
+            elif isinstance(each, str) and key in ("model", *FILE_KEYS):
+                yield key, each
 
 
 def _file_digest(path: Path) -> str | None:

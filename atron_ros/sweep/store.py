@@ -100,7 +100,9 @@ class Store:
         self._db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
         self._db.execute("CREATE TABLE design (json)")
-        self._db.execute("CREATE TABLE runs (number INTEGER PRIMARY KEY, records, error, traceback)")
+        self._db.execute(
+            "CREATE TABLE runs (number INTEGER PRIMARY KEY, records, error, traceback)"
+        )
         self._db.execute("INSERT INTO design VALUES (?)", [json.dumps(design._asdict())])
 
     def _refuse_another(self, design: Design) -> None:
