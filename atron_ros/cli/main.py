@@ -25,6 +25,7 @@ from atron_ros.cli import (
     run,
     savanna,
     village,
+    sweep,
     what_if,
 )
 from atron_ros.errors import AtronError
@@ -56,6 +57,7 @@ def atron() -> None:
 for command in (
     demo.demo,
     run.run,
+    sweep.sweep,
     robot.robot,
     pause.pause,
     pause.resume,
