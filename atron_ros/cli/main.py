@@ -24,8 +24,8 @@ from atron_ros.cli import (
     robot,
     run,
     savanna,
-    village,
     sweep,
+    village,
     what_if,
 )
 from atron_ros.errors import AtronError

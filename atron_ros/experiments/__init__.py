@@ -18,5 +18,6 @@ _SHIPPED = (
     "gaze",
     "savanna",
     "evolved_robot",
+    "village",
 )
 EXPERIMENTS = Registry("experiment", {name: f"{__name__}.{name}:run" for name in _SHIPPED})

@@ -44,13 +44,14 @@ class Film:
         self.is_cut_short = len(self._rows) > VILLAGER_BUDGET
         if village.tick < self._first_tick or self.is_cut_short or not village.people:
             return
+        parties = {party: place for place, party in enumerate(village.society.parties)}
         hungers = village.percept.channels["family_hunger"][:, 0]
         felt = zip(village.response.felt_fear, village.response.felt_lure, hungers, strict=True)
         for person, (fear, lure, hunger) in zip(village.people, felt, strict=True):
             shares = (fear, lure, person.hunger, hunger, person.harm)
-            self._rows.append((*self._whole(person), *shares))
+            self._rows.append((*self._whole(person, parties), *shares))
         if village.teacher:
-            self._rows.append((*self._whole(village.teacher.body), *[0.0] * len(_SHARES)))
+            self._rows.append((*self._whole(village.teacher.body, parties), *[0.0] * len(_SHARES)))
         self._stores += [family.store for family in village.society.families]
         self._frames.append(
             {
@@ -83,7 +84,7 @@ class Film:
             },
         }
 
-    def _whole(self, person: Person) -> tuple[int, ...]:
+    def _whole(self, person: Person, parties: dict[Any, int]) -> tuple[int, ...]:
         led_by = person.mentor if person.mentor and not person.mentor.number else person
         party = led_by.party
         return (
@@ -92,7 +93,7 @@ class Film:
             person.is_adult,
             GROUNDS.index(party.ground) if party else -1,
             led_by.where == GATE,
-            party.hunters[0].number if party else 0,
+            parties.get(party, 0),
             (person.calling_on or person.family).number,
             self._sights[person.sight.name],
             person.action,

@@ -21,7 +21,7 @@ _MAX_POINTS = 2000  # of a curve
 
 
 def panels(history: History) -> list[Panel]:
-    days = np.arange(len(history.days))
+    days = np.arange(len(history.days), dtype=float)
 
     def chart(title: str, series: Mapping[str, Floats], top: float | None = None) -> Chart:
         kept = {name: peaks(values, _MAX_POINTS) for name, values in series.items()}
@@ -89,7 +89,9 @@ def panels(history: History) -> list[Panel]:
                 chart(
                     "Agreement",
                     {
-                        thing: np.array([agreement(said.get(day, {}).values()) for day in days])
+                        thing: np.array(
+                            [agreement(said.get(day, Counter()).values()) for day in history.days]
+                        )
                         for thing, said in spoken.items()
                     },
                     1.0,

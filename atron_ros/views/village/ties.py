@@ -21,7 +21,7 @@ _MAX_LABELLED_FAMILIES = 12
 
 def draw_ties(history: History, figure: Figure) -> None:
     """Draw ties between villagers above, and between families below."""
-    figure.set_size_inches(12, 7.6)
+    figure.set_size_inches(12, 8.2)
     rings, tables = figure.subplots(2, 3, gridspec_kw={"height_ratios": (4, 3)})
     busiest = sorted(history.lives.values(), key=lambda life: -len(life.deeds))[:MAX_VILLAGERS]
     seats = sorted((life.person.family.number, life.number) for life in busiest)

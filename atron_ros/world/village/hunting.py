@@ -53,8 +53,8 @@ def _setting_out(society: Society, free: list[Person]) -> Ticks:
 def _gathering(society: Society, free: list[Person]) -> Ticks:
     """Some who are leaving pass through the village. Everyone else sees one, and may join it."""
     chance = society.chance
-    leaders = [person for person in free if person.party and chance.happens(PASSING_CHANCE)]
-    passing = [leader.party for leader in leaders if leader.party]
+    leaders = {each: each.party for each in free if each.party and chance.happens(PASSING_CHANCE)}
+    passing = list(leaders.values())
     offers = {each: chance.one_of(passing) for each in free if passing and each not in leaders}
     for person, party in offers.items():
         person.sight, person.allies = sights.party(party.ground), 1

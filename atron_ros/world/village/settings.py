@@ -10,12 +10,12 @@ from atron_ros import schema
 from atron_ros.errors import AtronError
 from atron_ros.mind.model import DEFAULT_MODEL, MODELS
 from atron_ros.world import robots
-from atron_ros.world.village import eras
-from atron_ros.world.village.eras import MAX_DAYS, SHARE
+from atron_ros.world.village import eras, sights
+from atron_ros.world.village.eras import GROUNDS, MAX_DAYS, SHARE
 from atron_ros.world.world import MAX_TICKS, World
 
 TICKS_PER_DAY = 14
-MAX_PEOPLE = 2000  # half a gigabyte of minds
+MAX_PEOPLE = 1000  # a quarter of a gigabyte of minds
 UNFELT = ("hunger", "family_hunger", "harm", "company", "teacher")
 
 _FAMILIES = {
@@ -96,6 +96,13 @@ class VillageWorld(World):
         if needed:
             raise Invalid(f"needs the channel {needed[0]!r}, which a village lacks", ["model"])
         robots.check_mind(settings["model"], villagers, ["villagers"])
+        for place, era in enumerate(eras.of(settings)):
+            taken = {*GROUNDS, *sights.NAMES}
+            for role in ("prey", "predators"):
+                if twice := sorted(taken & era[role].keys()):
+                    path = ["eras", place] * ("eras" in settings) + [role, twice[0]]
+                    raise Invalid("something else in the village has this name", path)
+                taken |= era[role].keys()
         self.usual_ticks = TICKS_PER_DAY * sum(era["days"] for era in eras.of(settings))
         if self.usual_ticks > MAX_TICKS:
             raise Invalid(f"last more than the limit of {MAX_TICKS:,} ticks", ["eras"])

@@ -10,6 +10,7 @@ from atron_ros.mind.atron.encoding import fixed_draws
 from atron_ros.world.village.eras import FOREST, PLAIN, RIVER
 
 Numbers = tuple[float, ...]
+NAMES = ("carcass", "hearth", "neighbour", "store", "foe")  # that no animal may take
 
 
 def _bits(text: str) -> Numbers:
@@ -42,8 +43,9 @@ class Sight(NamedTuple):
 @lru_cache(maxsize=4096)
 def features(sight: Sight) -> Floats:
     """Lay a sight out as one row of a percept."""
-    _, *values = sight
-    return Percept(**dict(zip(Sight._fields[1:], values, strict=True))).values[0]
+    seen = sight._asdict()
+    del seen["name"]
+    return Percept(**seen).values[0]
 
 
 @cache

@@ -85,7 +85,7 @@ class Village(Population[Census]):
             person.belly = max(person.belly - 1 / TICKS_PER_DAY, 0.0)
         next(self._days)
         if self.people:
-            childhood.watch(society, self.teacher and self.teacher.body)
+            childhood.watch(society, self.teacher.body if self.teacher else None)
             self.percept, self.response = self._minds.step()
             if self.teacher:
                 self.teacher.answer()

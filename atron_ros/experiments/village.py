@@ -1,0 +1,196 @@
+"""What society grows in the `village` scenario. Each finding has a control on the same seeds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from time import process_time
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from atron_ros.errors import AtronError
+from atron_ros.experiments.result import Claim, Result
+from atron_ros.mind.arrays import Floats
+from atron_ros.sweep import Interval, interval, sweep
+from atron_ros.views.chart import COLOURS
+from atron_ros.world import load_scenario
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+FIRST_SEED = 1  # the world's numbers were chosen on seed 0
+CONDITIONS: dict[str, dict[str, Any]] = {
+    "as it is": {},
+    "no family hunger": {"unfelt": ["family_hunger"]},
+    "no pain": {"unfelt": ["harm"]},
+    "no company": {"unfelt": ["company"]},
+    # The same days count as famine, but the game is all there.
+    "sham drought": {"calamities.drought.game": {"forest": 0.9999}},
+    "teacher": {"teacher": True},
+    "teacher unseen": {"teacher": True, "unfelt": ["teacher"]},
+}
+MOSTLY = 0.85  # going anywhere by chance, two trips in three would be safe
+GONE = 0.25  # the most of an effect that its ablation may leave
+MEASURED = 0.9  # of the seeds, for a finding that claims no direction
+STEPS_A_MINUTE = 100_000
+TIMED_DAYS = 40
+SOCIAL = {
+    "joint_hunts": "joint hunts",
+    "gifts": "gifts",
+    "thefts": "thefts",
+    "fights": "fights",
+    "giving_share": "share of chances to give taken",
+    "taking_share": "share of chances to steal taken",
+    "inequality": "inequality of stores",
+}
+TAUGHT = {
+    "young_plain_trips": "trips to the plain",
+    "young_maulings": "maulings",
+    "young_flight_share": "share of predators fled",
+    "young_food": "rations caught a day",
+}
+
+Values = Callable[[str, str], Floats]  # of a measure under a condition, for each seed
+
+
+class Contrast(NamedTuple):
+    """One measure under two circumstances."""
+
+    what: str
+    condition: str
+    sides: tuple[str, str]
+    first: Floats
+    second: Floats
+
+    @property
+    def gap(self) -> Interval:
+        return interval(self.second - self.first)
+
+    def row(self) -> tuple[object, ...]:
+        gap, sides = self.gap, zip(self.sides, (self.first, self.second), strict=True)
+        means = (f"{side} {interval(values).mean:.2f}" for side, values in sides)
+        told = f"{gap.mean:+.2f} ({gap.low:+.2f} to {gap.high:+.2f})"
+        found = "more" if gap.low > 0 else "less" if gap.high < 0 else "null"
+        return self.what, self.condition, *means, told, found
+
+
+def run(seeds: int = 30, overrides: Mapping[str, Any] | None = None) -> Result:
+    """Play every condition on every seed, on all cores."""
+    played = range(FIRST_SEED, FIRST_SEED + seeds)
+    results = sweep("village", list(CONDITIONS.values()), seeds=played, overrides=overrides or {})
+    for failure in results.failures():
+        raise AtronError(f"a village failed: {failure}")
+
+    def values(measure: str, condition: str) -> Floats:
+        return results.values(measure, CONDITIONS[condition])
+
+    safety, risk, absence = _safety(values), _risk(values), _absence(values)
+    social = [
+        _in_famine(values, measure, what, condition)
+        for measure, what in SOCIAL.items()
+        for condition in ("as it is", "no company")
+    ]
+    taught = [
+        Contrast(
+            f"the young: {what}",
+            "teacher",
+            ("unseen", "watched"),
+            *(values(measure, each) for each in ("teacher unseen", "teacher")),
+        )
+        for measure, what in TAUGHT.items()
+    ]
+    claims = [
+        Claim.at_least(
+            "share of trips to safe ground while stores last", interval(safety.second).mean, MOSTLY
+        ),
+        _above_zero("that share, less the share with no pain", safety.gap),
+        *_effect("more trips to the plain in a drought", *risk),
+        *_effect("more days off the plain if mauled", *absence),
+        *(_reported(each, seeds) for each in (*social[::2], *taught)),
+        Claim.at_least("villager-steps a minute on one core", steps_a_minute(), STEPS_A_MINUTE),
+    ]
+    contrasts = [safety, *risk, *absence, *social, *taught]
+    columns = ("measure", "condition", "", "", "difference (95%)", "found")
+    return Result(claims, columns, [each.row() for each in contrasts], _plot(contrasts))
+
+
+def steps_a_minute(families: int = 6) -> int:
+    """Time a village in this process's CPU time."""
+    village = load_scenario(
+        "village", {"days": TIMED_DAYS, "families.count": families}
+    ).population()
+    began_s = process_time()
+    steps = sum(census.people for census in village)
+    return round(60 * steps / (process_time() - began_s))
+
+
+def _safety(values: Values) -> Contrast:
+    sides = (values("safe_share_in_plenty", each) for each in ("no pain", "as it is"))
+    return Contrast("safe trips while stores last", "plenty", ("no pain", "as it is"), *sides)
+
+
+def _risk(values: Values) -> list[Contrast]:
+    conditions = ("as it is", "no family hunger", "sham drought")
+    return [_in_famine(values, "plain_trips", "trips to the plain", each) for each in conditions]
+
+
+def _absence(values: Values) -> list[Contrast]:
+    fates = ("spared", "mauled")
+    return [
+        Contrast(
+            "days off the plain",
+            condition,
+            fates,
+            *(values(f"days_away_if_{fate}", condition) for fate in fates),
+        )
+        for condition in ("as it is", "no pain")
+    ]
+
+
+def _in_famine(values: Values, measure: str, what: str, condition: str) -> Contrast:
+    times = ("plenty", "famine")
+    sides = (values(f"{measure}_in_{time}", condition) for time in times)
+    return Contrast(what, condition, times, *sides)
+
+
+def _effect(name: str, found: Contrast, *controls: Contrast) -> Iterator[Claim]:
+    yield _above_zero(name, found.gap)
+    for control in controls:
+        left = control.gap.mean / found.gap.mean
+        yield Claim.at_most(f"share of that left with {control.condition}", left, GONE)
+
+
+def _above_zero(name: str, gap: Interval) -> Claim:
+    return Claim(name, round(gap.mean, 4), "95% interval above 0", gap.low > 0)
+
+
+def _reported(contrast: Contrast, seeds: int) -> Claim:
+    name = f"{contrast.what}: {contrast.sides[1]} less {contrast.sides[0]}"
+    gap, target = contrast.gap, f"any, if measured in {MEASURED:.0%} of seeds"
+    return Claim(name, round(gap.mean, 4) if gap.n else 0.0, target, gap.n >= MEASURED * seeds)
+
+
+def _plot(contrasts: list[Contrast]) -> Callable[[Figure], None]:
+    groups: dict[str, list[Contrast]] = {}
+    for contrast in contrasts:
+        groups.setdefault(contrast.what, []).append(contrast)
+
+    def draw(figure: Figure) -> None:
+        figure.set_size_inches(13, 10)
+        grid = figure.subplots(-(-len(groups) // 4), 4).ravel()
+        for axes, (what, group) in zip(grid, groups.items(), strict=False):
+            for place, (each, colour) in enumerate(zip(group, COLOURS, strict=False)):
+                sides = [interval(each.first), interval(each.second)]
+                errors = [side.high - side.mean for side in sides]
+                across = [0.04 * place, 1 + 0.04 * place]
+                style = {"color": colour, "marker": "osD"[place], "label": each.condition}
+                axes.errorbar(across, [side.mean for side in sides], errors, capsize=3, **style)
+            axes.set(xticks=(0, 1), xticklabels=group[0].sides, xlim=(-0.3, 1.35), ylim=(0, None))
+            axes.set_title(what, fontsize=10)
+            if len(group) > 1:
+                axes.legend(fontsize=8)
+        for axes in grid[len(groups) :]:
+            axes.set_axis_off()
+        figure.supxlabel(
+            "Means over seeds, with 95% intervals. Counts are in 100 days of an able adult."
+        )
+
+    return draw
