@@ -22,7 +22,7 @@ ANSWERS = (topics.ACTION, topics.INNER_STATE)
 def _figures(folder: Path, robots: int, ticks: int, *, launch: bool = False) -> Iterator[Figure]:
     bag, name = folder / f"bag_{robots}", f"{robots} robots" + " under ros2 launch" * launch
     cast = ",".join(f"robot_{seed}:{{'seed':{seed}}}" for seed in range(robots))
-    options = {"set": f'robots={{{cast.replace(":", ": ")}}}', "ticks": ticks, "rate": RATE_HZ}
+    options = {"set": f"robots={{{cast.replace(':', ': ')}}}", "ticks": ticks, "rate": RATE_HZ}
     options |= {"bag": bag, "wav": folder / "words"}
     if launch:
         command = ["ros2", "launch", "atron_ros", "lion_demo.launch.py", "report:=false"]
@@ -38,10 +38,14 @@ def _figures(folder: Path, robots: int, ticks: int, *, launch: bool = False) -> 
         if (kind := batch.topic.rpartition("/")[2]) in (topics.PERCEPT, *ANSWERS):
             for row in range(len(batch)):
                 message = typestore().deserialize_cdr(batch[row], batch.type_name)
-                heard[kind].append((batch.topic.split("/")[1], message.seq, stamp_ns(message.header)))
+                heard[kind].append(
+                    (batch.topic.split("/")[1], message.seq, stamp_ns(message.header))
+                )
     whole = set(heard[topics.PERCEPT]).intersection(*(heard[kind] for kind in ANSWERS))
     gaps_s = np.diff(np.unique([stamp for *_, stamp in whole])) / 1e9
-    yield Figure(f"{name}: percepts lost of {robots * ticks}", robots * ticks - len(whole), at_most=0)
+    yield Figure(
+        f"{name}: percepts lost of {robots * ticks}", robots * ticks - len(whole), at_most=0
+    )
     yield Figure(f"{name}: rate", 1 / gaps_s.mean(), "Hz", at_least=0.995 * RATE_HZ)
     yield Figure(f"{name}: longest tick", 1e3 * gaps_s.max(), "ms")
     yield Figure(f"{name}: cores used", cores)
@@ -55,7 +59,12 @@ def _cores_used(command: list[str], first_tick: int, last_tick: int) -> float:
         for line in demo.stdout:
             if (tick := line.partition(b" ")[0]) in marks and tick not in spent_s:
                 spent_s[tick] = sum(sum(each.cpu_times()[:2]) for each in demo.children(True))
-                import sys; print([round(sum(each.cpu_times()[:2]),1) for each in demo.children(True)], file=sys.stderr)
+                import sys
+
+                print(
+                    [round(sum(each.cpu_times()[:2]), 1) for each in demo.children(True)],
+                    file=sys.stderr,
+                )
     return (spent_s[marks[1]] - spent_s[marks[0]]) * RATE_HZ / (last_tick - first_tick)
 
 

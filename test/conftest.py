@@ -15,8 +15,9 @@ pytest.register_assert_rewrite("support")
 
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path, monkeypatch):
-    """Keep default bags and plots out of the checkout."""
+    """Keep default bags and plots out of the checkout, and kept minds out of the user's home."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ROS_HOME", str(tmp_path / "home"))
 
 
 @pytest.fixture
@@ -61,3 +62,12 @@ def ros(tmp_path, monkeypatch):
 
     with RosDomain(tmp_path, monkeypatch) as domain:
         yield domain
+
+
+@pytest.fixture
+def hosts():
+    """Two hosts on one cable. Ask for it before `ros`, so that it outlasts their processes."""
+    from support.hosts import two_hosts
+
+    with two_hosts() as pair:
+        yield pair

@@ -1,8 +1,5 @@
 """`atron robot`, which runs the plan of robot.launch.py."""
 
-import os
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -23,19 +20,13 @@ BURGER = ("robot", "robot:=turtlebot3_burger", "mute:=true", "dashboard:=false",
 TERROR = "events: [{size: 1, distance: 1, bearing: 3.1, harm: 1}]"
 
 
-@pytest.fixture(autouse=True)
-def ros_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("ROS_HOME", str(tmp_path / "home"))
-    return tmp_path / "home"
-
-
-def test_a_stock_burger_lives_on_its_lidar_with_wheels_off_and_its_life_goes_on(ros, ros_home):
+def test_a_stock_burger_lives_on_its_lidar_with_wheels_off_and_its_life_goes_on(ros):
     base, states = Base(ros.node), ros.listen(InnerState, "/inner_state")
     for _ in range(2):
         states.clear()
         robot = ros.start("atron", *BURGER)
         ros.until(lambda: len(states) >= 5)
-        kept, first_step = ros_home / "atron_ros" / "robot.mind", states[0].steps
+        kept, first_step = Path("home/atron_ros/robot.mind"), states[0].steps
         robot.stop()
         assert not robot.group()
         ros.idle(0.2)
@@ -76,32 +67,6 @@ def test_a_users_own_pipeline_can_be_the_source(ros):
 )
 def test_a_mistaken_argument_is_explained_before_anything_starts(atron, argument, said):
     assert said in atron(*BURGER, argument, status=2).stderr
-
-
-@pytest.fixture
-def hosts():
-    """Two network namespaces, joined by a cable and to nothing else."""
-    names = [f"atron_{os.getpid()}_{side}" for side in "ab"]
-
-    def ip(words):
-        return subprocess.run(["ip", *words.split()], capture_output=True, timeout=20).returncode
-
-    if not shutil.which("ip") or ip(f"netns add {names[0]}"):
-        pytest.skip("needs iproute2, and the right to make network namespaces")
-    try:
-        steps = [f"netns add {names[1]}"]
-        steps += [f"-n {names[0]} link add wire type veth peer name wire netns {names[1]}"]
-        for number, name in enumerate(names, 1):
-            steps += [f"-n {name} address add 192.0.2.{number}/24 dev wire"]
-            steps += [f"-n {name} link set {device} up" for device in ("lo", "wire")]
-            steps += [f"-n {name} route add 224.0.0.0/4 dev wire"]
-        assert not any(map(ip, steps))
-        # Real hosts share no memory either.
-        apart = ["ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET", "FASTDDS_BUILTIN_TRANSPORTS=UDPv4"]
-        yield [["ip", "netns", "exec", name, "env", *apart] for name in names]
-    finally:
-        for name in names:
-            ip(f"netns delete {name}")
 
 
 def test_two_robots_on_two_hosts_share_one_lion_and_one_bag(hosts, ros, atron, scenario_file):

@@ -8,10 +8,16 @@ import rclpy
 from geometry_msgs.msg import TwistStamped
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import LaserScan
+from std_msgs.msg import Float32
 
 from atron_ros.msg import Percept
 
 STILL = (0.0, 0.0)
+# With `frighten`, it flees for ever. An `atron` mind would learn that the thing does no harm.
+FEARFUL_BURGER = (
+    *("robot:=turtlebot3_burger", "source:=topics", "model:=fear_v1", "drive:=true"),
+    *("mute:=true", "dashboard:=false", "report:=false"),
+)
 
 
 class Base:
@@ -56,6 +62,15 @@ class Threat:
     def _send(self):
         self._percept.seq += 1
         self._percepts.publish(self._percept)
+
+
+def frighten(node, namespace=""):
+    """Be a user's own pipeline that sees something huge, loud and a metre away."""
+    inputs = [
+        node.create_publisher(Float32, f"{namespace}/perception/{name}", 1)
+        for name in ("size", "distance", "sound", "motion")
+    ]
+    node.create_timer(0.1, lambda: [each.publish(Float32(data=1.0)) for each in inputs])
 
 
 if __name__ == "__main__":
