@@ -1,7 +1,7 @@
 """Sight beside a plain full-frame OpenCV pipeline, on the same 640x480 frames and one core.
 
-Each gets the bytes of an rgb8 `Image`. Ours goes on to a whole percept. ATRON_BENCH_VIDEO may name a
-video of your own.
+Each gets the bytes of an rgb8 `Image`. Ours goes on to a whole percept. ATRON_BENCH_VIDEO may name
+a video of your own.
 """
 
 import os

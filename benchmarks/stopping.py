@@ -1,37 +1,68 @@
-"""How soon a driving TurtleBot 3 is told to stop. Usage: python benchmarks/stopping.py [ROUNDS]"""
+"""How soon a driving TurtleBot 3 is told to stop."""
 
 import random
 import signal
 import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import redirect_stdout
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from time import monotonic
 
-import numpy as np
+import cv2
 import pytest
+from harness import Figure, long_benchmark
 from std_srvs.srv import Trigger
 
-from atron_ros.plan import LOCALHOST_ONLY
+from atron_ros.msg import Percept
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 from support.base import STILL, Base, Threat
+from support.drivers import READINGS, SHOT
 from support.ros import RosDomain
 
 ROBOT = "/robot_1"
+ROUNDS = 4
+HUGE_PX = (4000, 3000)
 
 
-def delays_s(ros: RosDomain, period_s: float, rounds: int) -> dict[str, list[float]]:
-    """Time each fault, from just before it is caused until the base holds a zero."""
-    base, delays = Base(ros.node, ROBOT), defaultdict(list)
-    Threat(ros.node, ROBOT, period_s)
-    starts = {
+def _apart(ros: RosDomain) -> dict:
+    return {
         "mind": lambda: ros.start("atron_mind", namespace="robot_1", autostart=True),
         "body": lambda: ros.start(
             "atron_body", namespace="robot_1", robot="turtlebot3_burger", drive=True
         ),
     }
+
+
+def _shared(ros: RosDomain) -> dict:
+    """Sight decodes huge JPEGs without a break. Its percepts go aside, so that the robot flees."""
+    picture = READINGS.jpeg(cv2.resize(SHOT.bgr, HUGE_PX), 0)
+    camera = ros.node.create_publisher(type(picture), f"{ROBOT}/camera", 1)
+    ros.node.create_timer(0.1, lambda: camera.publish(picture))
+    seen = ros.listen(Percept, f"{ROBOT}/aside")
+    settings = {
+        "atron_body:robot": "turtlebot3_burger",
+        "atron_body:drive": True,
+        "atron_senses:image_topic": "camera",
+        "autostart": True,
+    }
+    nodes = ("atron_senses", "atron_mind", "atron_body")
+    aside = ("--ros-args", "-r", "atron_senses:percept:=aside", "--")
+
+    def start():
+        seen.clear()
+        program = ros.start("atron_nodes", *nodes, *aside, namespace="robot_1", **settings)
+        ros.until(lambda: seen)
+        return program
+
+    return {"body": start}
+
+
+def _delays_s(ros: RosDomain, starts: dict, period_s: float) -> dict[str, list[float]]:
+    """Time each fault, from just before it is caused until the base holds a zero."""
+    base, delays = Base(ros.node, ROBOT), defaultdict(list)
+    Threat(ros.node, ROBOT, period_s)
     running = {name: start() for name, start in starts.items()}
 
     def call(service: str) -> None:
@@ -50,7 +81,7 @@ def delays_s(ros: RosDomain, period_s: float, rounds: int) -> dict[str, list[flo
             lambda: ros.transition("robot_1", "activate"),
         ),
         "emergency stop": (lambda: call("emergency_stop"), lambda: call("emergency_release")),
-        "mind killed": signalled("mind", signal.SIGKILL),
+        **({"mind killed": signalled("mind", signal.SIGKILL)} if "mind" in starts else {}),
         "body sent SIGTERM": signalled("body", signal.SIGTERM),
         "body killed": signalled("body", signal.SIGKILL),
         "body hung": signalled("body", signal.SIGSTOP),
@@ -60,7 +91,7 @@ def delays_s(ros: RosDomain, period_s: float, rounds: int) -> dict[str, list[flo
         ),
     }
     for fault, (cause, mend) in faults.items():
-        for _ in range(rounds + 1):
+        for _ in range(ROUNDS + 1):
             ros.until(base.moving)
             ros.idle(1 + random.random() / 5)
             ros.until(base.moving)
@@ -73,12 +104,27 @@ def delays_s(ros: RosDomain, period_s: float, rounds: int) -> dict[str, list[flo
     return {fault: each[1:] for fault, each in delays.items()}  # the first finds the services
 
 
-if __name__ == "__main__":
-    for source, period_s in (("sensors, 10 Hz", 0.1), ("script, 1 Hz", 1.0)):
-        with TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-            for name, value in LOCALHOST_ONLY.items():
-                patch.setenv(name, value)
-            with redirect_stdout(None), RosDomain(Path(folder), patch) as ros:  # the nodes' logs
-                measured = delays_s(ros, period_s, int(sys.argv[1]) if sys.argv[1:] else 10)
-        for fault, each in measured.items():
-            print(f"{source} | {fault}: median {np.median(each):.3f} s, worst {max(each):.3f} s")
+def _figures(folder: Path, layout, period_s: float = 0.1) -> Iterator[Figure]:
+    with (
+        pytest.MonkeyPatch.context() as patch,
+        redirect_stdout(None),  # the nodes' logs
+        RosDomain(folder, patch) as ros,
+    ):
+        measured = _delays_s(ros, layout(ros), period_s)
+    for fault, each in measured.items():
+        yield Figure(f"{fault}: worst of {ROUNDS}", max(each), "s")
+
+
+@long_benchmark
+def shared(folder: Path) -> Iterator[Figure]:
+    return _figures(folder, _shared)
+
+
+@long_benchmark
+def apart(folder: Path) -> Iterator[Figure]:
+    return _figures(folder, _apart)
+
+
+@long_benchmark
+def script(folder: Path) -> Iterator[Figure]:
+    return _figures(folder, _apart, period_s=1.0)

@@ -9,10 +9,11 @@ from atron_ros.cli.options import deferred_signals, require_ros
 
 class _WithArguments(click.Command):
     def format_epilog(self, ctx: click.Context, formatter: Any) -> None:
-        from atron_ros.plan.robot import ARGUMENTS
+        from atron_ros.declared import ROBOT_ARGUMENTS
 
         with formatter.section("Arguments"):
-            formatter.write_dl([(f"{k}:={each[0]}", each[1]) for k, each in ARGUMENTS.items()])
+            rows = [(f"{name}:={each[0]}", each[1]) for name, each in ROBOT_ARGUMENTS.items()]
+            formatter.write_dl(rows)
 
 
 @click.command(cls=_WithArguments)
@@ -24,13 +25,14 @@ def robot(arguments: tuple[str, ...]) -> None:
     """
     require_ros()
     from atron_ros.cli.supervisor import supervise
+    from atron_ros.declared import ROBOT_ARGUMENTS
     from atron_ros.plan import with_views
     from atron_ros.plan.arguments import Arguments
-    from atron_ros.plan.robot import ARGUMENTS, robot_plan
+    from atron_ros.plan.robot import robot_plan
 
     if malformed := [each for each in arguments if ":=" not in each]:
         raise click.UsageError(f"{malformed[0]!r} is not NAME:=VALUE, as in robot:=turtlebot4")
-    given = Arguments(ARGUMENTS, dict(each.partition(":=")[::2] for each in arguments))
+    given = Arguments(ROBOT_ARGUMENTS, dict(each.partition(":=")[::2] for each in arguments))
     views = given.views()
     with (
         deferred_signals() as signals,

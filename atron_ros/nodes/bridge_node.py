@@ -4,6 +4,7 @@ import os
 import sys
 from array import array
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from threading import Lock
@@ -78,8 +79,8 @@ class BridgeNode(Node):  # type: ignore[misc]
     """Gazebo's messages are passed on from its own thread, as they come."""
 
     def __init__(self) -> None:
-        self._passing = Lock()  # first, as Kilted also destroys a node that refused its parameters
         super().__init__(topics.BRIDGE_NODE)
+        self._passing = Lock()
         path = Path(setting(self, "config_file", "", "in ros_gz_bridge's format"))
         try:
             entries = yaml.safe_load(path.read_bytes())
@@ -89,9 +90,8 @@ class BridgeNode(Node):  # type: ignore[misc]
         for entry in entries:
             self._carry(entry)
 
-    def destroy_node(self) -> None:
+    def close(self) -> None:
         self._passing.acquire()  # for good: the publishers are about to go
-        super().destroy_node()
 
     def _carry(self, entry: dict[str, str]) -> None:
         way = (entry["direction"], entry["ros_type_name"])
@@ -121,7 +121,8 @@ def main() -> None:
 
     def body(process: Process) -> None:
         kept.append(process.add(BridgeNode()))
-        process.spin()
+        with closing(kept[0]):
+            process.spin()
 
     status = run_process(body)
     sys.stderr.flush()

@@ -64,8 +64,8 @@ class LeanExecutor(Executor):  # type: ignore[misc]
     It serves no coroutine, action or QoS event. Other threads may only call `create_task`.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, context: Any = None) -> None:
+        super().__init__(context=context)
         self._bell = GuardCondition(None, None, context=self.context)
         self._errands: deque[Callable[[], object]] = deque()
         self._entities: dict[str, dict[int, Any]] = {}  # by kind, then by pointer

@@ -2,6 +2,7 @@
 
 from contextlib import closing
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -9,6 +10,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 import atron_ros.msg as msg
+from atron_ros.mind import Percept
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
 from atron_ros.nodes.journal import Journal
@@ -18,6 +20,7 @@ from atron_ros.nodes.sensor_link import resolved
 from atron_ros.nodes.settings import setting
 from atron_ros.senses.health import Health
 from atron_ros.senses.settings import SETTINGS
+from atron_ros.views.narration import Narrator
 from atron_ros.wire import topics
 
 _UPKEEP_PERIOD_S = 0.25
@@ -32,6 +35,9 @@ class SensesNode(Node):  # type: ignore[misc]
         settings = {
             name: setting(self, name, each.default, each.meaning) for name, each in SETTINGS.items()
         }
+        self._narrate = setting(self, "narrate", False, "log each change of action")
+        self._narrator = Narrator()
+        self._percept: Percept | None = None  # the latest, if it narrates
         self._listen_to_minds()
         self._feed = SensorFeed(self, settings)
         self._senses = self._feed.senses
@@ -56,7 +62,7 @@ class SensesNode(Node):  # type: ignore[misc]
             links.subscription(self, kind, resolved(self, topic), callback, profile)
 
         listen(msg.Utterance, topics.UTTERANCE, lambda _: self._senses.speak())
-        listen(msg.Action, topics.ACTION, self._follow_gaze)
+        listen(msg.Action, topics.ACTION, self._follow)
         companions = setting(self, "companions", [""], "namespaces of the robots that it hears")
         for name in {each.strip("/") for each in companions} - {"", self.get_namespace()[1:]}:
             listen(msg.Action, f"/{name}/{topics.ACTION}", partial(self._companion_acts, name))
@@ -64,10 +70,14 @@ class SensesNode(Node):  # type: ignore[misc]
                 msg.Utterance, f"/{name}/{topics.UTTERANCE}", partial(self._companion_says, name)
             )
 
-    def _follow_gaze(self, action: Any) -> None:
+    def _follow(self, action: Any) -> None:
         for channel in action.channels:
             if channel.name == GAZE:
                 self._senses.window.steer(channel.values)
+        if self._percept and (
+            line := self._narrator.line(action.action, self._percept, monotonic())
+        ):
+            self.get_logger().info(line)
 
     def _companion_acts(self, name: str, message: Any) -> None:
         self._senses.company.acted(name, message.action, self._feed.now_s())
@@ -83,7 +93,7 @@ class SensesNode(Node):  # type: ignore[misc]
             header = links.MESSAGES.header(now_ns)
             self._journal.update(self._seq + 1)
             self._percepts.publish(links.MESSAGES.percept(header, self._seq, percept, 0))
-            self._seq += 1
+            self._seq, self._percept = self._seq + 1, percept if self._narrate else None
 
     def _upkeep(self) -> None:
         self._feed.adapt()

@@ -23,6 +23,7 @@ _MODULES = {
 # How long a busy thread keeps the interpreter from one that asks. Python's own 5 ms would add up:
 # the body asks anew after each call to the system.
 _TURN_S = 0.0005
+_GRACE_S = 3.0  # for the others to end before the recorder, which one that hangs must not hold up
 
 
 def share(process: Process, runs: Mapping[str, Run]) -> int:
@@ -30,6 +31,7 @@ def share(process: Process, runs: Mapping[str, Run]) -> int:
 
     They end together, the recorder last.
     """
+    sys.setswitchinterval(_TURN_S)
     with ExitStack() as cleanups, ThreadPoolExecutor(len(runs)) as threads:
         parts = {name: Process(cleanups) for name in runs}
         ends: dict[str, Future[int | None]] = {}
@@ -42,7 +44,7 @@ def share(process: Process, runs: Mapping[str, Run]) -> int:
             for group in (ends.keys() - {topics.RECORDER_NODE}, ends.keys()):
                 for name in group:
                     parts[name].stop()
-                wait([ends[name] for name in group])
+                wait([ends[name] for name in group], _GRACE_S)
     return max(end.result() or 0 for end in ends.values())
 
 
@@ -55,7 +57,6 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("nodes", nargs="+", choices=_MODULES)
     names = parser.parse_args(remove_ros_args(sys.argv)[1:]).nodes
-    sys.setswitchinterval(_TURN_S)
 
     def run(process: Process) -> int:
         modules = {name: import_module(f"{__package__}.{_MODULES[name]}") for name in names}

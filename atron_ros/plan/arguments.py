@@ -7,15 +7,9 @@ from typing import Any
 from voluptuous import Invalid
 
 from atron_ros.errors import AtronError, unknown
-from atron_ros.wire.topics import DASHBOARD_PORT
 from atron_ros.world import schema
 
 Declared = Mapping[str, tuple[str, str]]  # each name's default and meaning
-VIEW_ARGUMENTS = {
-    "dashboard": ("true", "serve the live page"),
-    "port": (str(DASHBOARD_PORT), "the dashboard's; if it is busy, a free one is taken"),
-    "report": ("true", "write a report beside the bag at the end"),
-}
 
 
 class Arguments(dict[str, str]):

@@ -10,11 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from atron_ros.bags.folder import claim_folder
-from atron_ros.body.profiles import CMD_VEL_TYPES, PROFILES, Profile, profile
+from atron_ros.body.profiles import CMD_VEL_TYPES, Profile, profile
+from atron_ros.declared import ROBOT_ARGUMENTS, SENSING
 from atron_ros.errors import AtronError
 from atron_ros.mind.mind import MAX_SEED
 from atron_ros.mind.origin import Origin
-from atron_ros.plan.arguments import VIEW_ARGUMENTS, Arguments
+from atron_ros.plan.arguments import Arguments
 from atron_ros.plan.processes import (
     MAX_RATE_HZ,
     MIN_RATE_HZ,
@@ -26,33 +27,9 @@ from atron_ros.plan.processes import (
 from atron_ros.senses import settings as sensing
 from atron_ros.wire import topics
 from atron_ros.world import load_scenario, schema
-from atron_ros.world.scenario import DEFAULT_SCENARIO
 
 _SOURCES = ("sensors", "script", "topics")
 _NONE = "none"
-_SENSING = (*sensing.TOPICS, *sensing.DEVICES, "odom_topic", "camera_fov_rad", "target_file")
-ARGUMENTS = {
-    "robot": ("", f"one of {', '.join(name for name in PROFILES if name != 'gazebo')}"),
-    "namespace": ("", "that of the robot's own topics, such as robot_1"),
-    "companions": ("", "the other robots' namespaces, with commas between"),
-    "source": ("sensors", "sensors, script (the scripted lion) or topics (perception/*)"),
-    "drive": ("false", "let the wheels turn"),
-    "max_speed_mps": ("", "a lower top speed than the robot's own"),
-    "cmd_vel_type": ("auto", "auto (what the base listens for), twist or twist_stamped"),
-    "model": ("", "a newborn's; a kept mind has its own"),
-    "seed": ("0", "a newborn's"),
-    "mind_file": ("", "where its life is kept; by default in ~/.ros/atron_ros/; none to keep none"),
-    **dict.fromkeys(_SENSING, ("", f"as for {topics.SENSES_NODE}; by default the robot's own")),
-    "scenario": (DEFAULT_SCENARIO, "with source:=script, a shipped name or a YAML file"),
-    "ticks": ("", "with source:=script, how many to play"),
-    "rate": ("1.0", "with source:=script, ticks a second"),
-    "world": ("auto", "run the script here; auto does on the robot whose name sorts first"),
-    "record": ("false", "write a bag of this robot and all others, in atron_bags/"),
-    "bag": ("", "write that bag in this new folder"),
-    "mute": ("false", "say nothing aloud"),
-    "share": ("true", "run the nodes in one process; false gives each its own, at 70 MB more"),
-    **VIEW_ARGUMENTS,
-}
 _ROOT_NAME = "robot"  # what bags call a robot with no namespace
 _GATHERING_S = 600.0  # time to walk over and start the other robots
 
@@ -61,7 +38,7 @@ _GATHERING_S = 600.0  # time to walk over and start the other robots
 def robot_plan(given: Arguments) -> Iterator[Plan]:
     """Refuse what cannot work before any node starts, and keep the plan's files while it runs."""
     if not given["robot"]:
-        raise AtronError(f"say which robot this is: robot:= {ARGUMENTS['robot'][1]}")
+        raise AtronError(f"say which robot this is: robot:= {ROBOT_ARGUMENTS['robot'][1]}")
     robot, source = profile(given["robot"]), given.choice("source", _SOURCES)
     space = _namespace(given["namespace"])
     companions = {_namespace(each) for each in re.findall(r"[^\s,\[\]'\"]+", given["companions"])}
@@ -72,6 +49,7 @@ def robot_plan(given: Arguments) -> Iterator[Plan]:
         nodes[topics.SENSES_NODE] = {
             **_senses(robot, given),
             "companions": sorted(companions) or [""],
+            "narrate": True,
         }
     if robot.base:
         nodes[topics.BODY_NODE] = _body(robot, given)
@@ -130,7 +108,7 @@ def _origin(given: Arguments, space: str) -> Origin:
 
 
 def _senses(robot: Profile, given: Arguments) -> dict[str, Any]:
-    changed: dict[str, Any] = {name: given[name] for name in _SENSING if given[name]}
+    changed: dict[str, Any] = {name: given[name] for name in SENSING if given[name]}
     if "camera_fov_rad" in changed:
         changed["camera_fov_rad"] = given.read("camera_fov_rad", schema.number(0, math.pi))
     usual = robot.senses_parameters()
