@@ -1,5 +1,6 @@
 """How soon a driving TurtleBot 3 is told to stop."""
 
+import json
 import random
 import signal
 import sys
@@ -18,15 +19,26 @@ from atron_ros.msg import Percept
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "test"))
 from support.base import STILL, Base, Threat
-from support.drivers import READINGS, SHOT
+from support.drivers import SHOT
 from support.ros import RosDomain
 
 ROBOT = "/robot_1"
 ROUNDS = 4
 HUGE_PX = (4000, 3000)
+# In a process of its own, as a driver is: pictures would crowd out the probe's own requests.
+CAMERA = f"""
+import sys, rclpy
+from sensor_msgs.msg import CompressedImage
+rclpy.init()
+node = rclpy.create_node("camera")
+out = node.create_publisher(CompressedImage, "{ROBOT}/camera", 1)
+picture = CompressedImage(format="jpeg", data=open(sys.argv[1], "rb").read())
+node.create_timer(0.1, lambda: out.publish(picture))
+rclpy.spin(node)
+"""
 
 
-def _apart(ros: RosDomain) -> dict:
+def _apart(ros: RosDomain, _: Path) -> dict:
     return {
         "mind": lambda: ros.start("atron_mind", namespace="robot_1", autostart=True),
         "body": lambda: ros.start(
@@ -35,24 +47,23 @@ def _apart(ros: RosDomain) -> dict:
     }
 
 
-def _shared(ros: RosDomain) -> dict:
+def _shared(ros: RosDomain, folder: Path) -> dict:
     """Sight decodes huge JPEGs without a break. Its percepts go aside, so that the robot flees."""
-    picture = READINGS.jpeg(cv2.resize(SHOT.bgr, HUGE_PX), 0)
-    camera = ros.node.create_publisher(type(picture), f"{ROBOT}/camera", 1)
-    ros.node.create_timer(0.1, lambda: camera.publish(picture))
+    cv2.imwrite(str(folder / "huge.jpg"), cv2.resize(SHOT.bgr, HUGE_PX))
+    ros.spawn(sys.executable, "-c", CAMERA, folder / "huge.jpg")
     seen = ros.listen(Percept, f"{ROBOT}/aside")
-    settings = {
-        "atron_body:robot": "turtlebot3_burger",
-        "atron_body:drive": True,
-        "atron_senses:image_topic": "camera",
-        "autostart": True,
+    nodes = {
+        "atron_senses": {"image_topic": "camera"},
+        "atron_mind": {"autostart": True},
+        "atron_body": {"robot": "turtlebot3_burger", "drive": True},
     }
-    nodes = ("atron_senses", "atron_mind", "atron_body")
-    aside = ("--ros-args", "-r", "atron_senses:percept:=aside", "--")
+    file = folder / "parameters.yaml"
+    file.write_text(json.dumps({f"/**/{k}": {"ros__parameters": v} for k, v in nodes.items()}))
+    options = ("--ros-args", "-r", "atron_senses:percept:=aside", "--params-file", file, "--")
 
     def start():
         seen.clear()
-        program = ros.start("atron_nodes", *nodes, *aside, namespace="robot_1", **settings)
+        program = ros.start("atron_nodes", *nodes, *options, namespace="robot_1")
         ros.until(lambda: seen)
         return program
 
@@ -110,7 +121,7 @@ def _figures(folder: Path, layout, period_s: float = 0.1) -> Iterator[Figure]:
         redirect_stdout(None),  # the nodes' logs
         RosDomain(folder, patch) as ros,
     ):
-        measured = _delays_s(ros, layout(ros), period_s)
+        measured = _delays_s(ros, layout(ros, folder), period_s)
     for fault, each in measured.items():
         yield Figure(f"{fault}: worst of {ROUNDS}", max(each), "s")
 

@@ -53,13 +53,13 @@ def _run_to_the_end(run: Run, part: Process) -> int | None:
         return run(part)
 
 
-def main() -> int:
+def _run_those_named(process: Process) -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("nodes", nargs="+", choices=_MODULES)
     names = parser.parse_args(remove_ros_args(sys.argv)[1:]).nodes
+    modules = {name: import_module(f"{__package__}.{_MODULES[name]}") for name in names}
+    return share(process, {name: module.run for name, module in modules.items()})
 
-    def run(process: Process) -> int:
-        modules = {name: import_module(f"{__package__}.{_MODULES[name]}") for name in names}
-        return share(process, {name: module.run for name, module in modules.items()})
 
-    return run_process(run)
+def main() -> int:
+    return run_process(_run_those_named)
