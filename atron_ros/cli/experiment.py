@@ -21,6 +21,7 @@ from atron_ros.cli.options import PLOT, save_plot
 def experiment(name: str | None, as_json: bool, seeds: int | None, plot: Path | None) -> None:
     """Measure the claims of one experiment; with no NAME, list them."""
     from atron_ros.experiments import EXPERIMENTS
+    from atron_ros.views.chart import plain
     from atron_ros.views.text_table import text_table
 
     if name is None:
@@ -31,8 +32,7 @@ def experiment(name: str | None, as_json: bool, seeds: int | None, plot: Path | 
     result = measure(seeds) if seeds else measure()
     claims = [(claim.name, claim.value, claim.target, claim.holds) for claim in result.claims]
     if as_json:
-        keys = ("name", "value", "target", "holds")
-        click.echo(json.dumps({"claims": [dict(zip(keys, each, strict=True)) for each in claims]}))
+        click.echo(json.dumps(plain({"claims": result.claims})))
     else:
         click.echo(text_table(result.columns, result.rows) + "\n")
         click.echo(text_table(("claim", "value", "target", "holds"), claims))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from math import nan
 from time import process_time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -42,10 +43,10 @@ SOCIAL = {
     "inequality": "inequality of stores",
 }
 TAUGHT = {
-    "young_plain_trips": "trips to the plain",
-    "young_maulings": "maulings",
-    "young_flight_share": "share of predators fled",
-    "young_food": "rations caught a day",
+    "young_plain_trips": "trips to the plain by the young",
+    "young_maulings": "maulings of the young",
+    "young_food": "rations a day caught by the young",
+    "starved": "deaths from hunger",
 }
 
 Values = Callable[[str, str], Floats]  # of a measure under a condition, for each seed
@@ -90,7 +91,7 @@ def run(seeds: int = 30, overrides: Mapping[str, Any] | None = None) -> Result:
     ]
     taught = [
         Contrast(
-            f"the young: {what}",
+            what,
             "teacher",
             ("unseen", "watched"),
             *(values(measure, each) for each in ("teacher unseen", "teacher")),
@@ -154,7 +155,7 @@ def _in_famine(values: Values, measure: str, what: str, condition: str) -> Contr
 def _effect(name: str, found: Contrast, *controls: Contrast) -> Iterator[Claim]:
     yield _above_zero(name, found.gap)
     for control in controls:
-        left = control.gap.mean / found.gap.mean
+        left = control.gap.mean / found.gap.mean if found.gap.mean > 0 else nan
         yield Claim.at_most(f"share of that left with {control.condition}", left, GONE)
 
 
@@ -165,7 +166,7 @@ def _above_zero(name: str, gap: Interval) -> Claim:
 def _reported(contrast: Contrast, seeds: int) -> Claim:
     name = f"{contrast.what}: {contrast.sides[1]} less {contrast.sides[0]}"
     gap, target = contrast.gap, f"any, if measured in {MEASURED:.0%} of seeds"
-    return Claim(name, round(gap.mean, 4) if gap.n else 0.0, target, gap.n >= MEASURED * seeds)
+    return Claim(name, round(gap.mean, 4), target, gap.n >= MEASURED * seeds)
 
 
 def _plot(contrasts: list[Contrast]) -> Callable[[Figure], None]:

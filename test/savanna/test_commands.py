@@ -5,21 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from click.testing import CliRunner
 
 from atron_ros.bags import load_run
-from atron_ros.cli.main import atron as command
 from atron_ros.mind import load_mind
 from atron_ros.world.savanna.herd import Herd
 from support.bags import messages, record, write_bag
+from support.commands import says
 
 KEPT_BAG = Path(__file__).parents[1] / "data" / "savanna_1"
-
-
-def says(line, status=0):
-    result = CliRunner().invoke(command, line.split(), catch_exceptions=False)
-    assert result.exit_code == status, result.output
-    return result.output
 
 
 @pytest.fixture(scope="module")

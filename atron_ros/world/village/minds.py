@@ -50,19 +50,25 @@ class Minds:
         return percept, response
 
     def overhear(self, teacher: Sequence[Person]) -> None:
-        """Those who attended to one thing together will notice what the others made of it."""
-        if "company" in self._settings["unfelt"]:
-            return
+        """Those who attended to one thing together will notice what the others made of it.
+
+        A child that is watching someone notices that one alone, and goes unnoticed.
+        """
         everyone = [*self._rows, *teacher]
+        rows = {person: row for row, person in enumerate(everyone)}
+        own, each = np.zeros((len(rows), self._company.shape[1])), np.arange(len(rows))
+        own[each, [person.action for person in rows]] = 1
+        words = [_SPARE_WORD if person.word == SILENCE else person.word for person in rows]
+        own[each, np.add(words, len(ACTIONS))] = 1
         circles: dict[object, int] = defaultdict(lambda: len(circles))
-        circle = [circles[each.sight, (each.mentor or each).party] for each in everyone]
-        own, rows = np.zeros((len(everyone), self._company.shape[1])), np.arange(len(everyone))
-        own[rows, [each.action for each in everyone]] = 1
-        words = [_SPARE_WORD if each.word == SILENCE else each.word for each in everyone]
-        own[rows, np.add(words, len(ACTIONS))] = 1
+        circle = [circles[one if one.mentor else (one.sight, one.party)] for one in rows]
         totals = np.zeros((len(circles), own.shape[1]))
         np.add.at(totals, circle, own)
-        self._company = (totals[circle] - own)[: len(self._rows)]
+        company = totals[circle] - own
+        for person, row in self._rows.items():
+            if person.mentor:
+                company[row] = own[rows[person.mentor]]
+        self._company = company[: len(self._rows)]
 
     def _percept(self) -> Percept:
         people, unfelt = self._rows, self._settings["unfelt"]

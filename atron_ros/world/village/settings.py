@@ -7,8 +7,7 @@ from typing import Any, ClassVar
 from voluptuous import Invalid, Optional
 
 from atron_ros import schema
-from atron_ros.errors import AtronError
-from atron_ros.mind.model import DEFAULT_MODEL, MODELS
+from atron_ros.mind.model import DEFAULT_MODEL
 from atron_ros.world import robots
 from atron_ros.world.village import eras, sights
 from atron_ros.world.village.eras import GROUNDS, MAX_DAYS, SHARE
@@ -89,12 +88,7 @@ class VillageWorld(World):
             raise Invalid(f"have room for {most}, but the limit is {MAX_PEOPLE}", ["families"])
         if villagers["life_days"] <= villagers["childhood_days"]:
             raise Invalid("life_days must be more than childhood_days", ["villagers"])
-        try:
-            needed = MODELS.load(settings["model"]).channels
-        except AtronError as error:
-            raise Invalid(str(error), ["model"]) from None
-        if needed:
-            raise Invalid(f"needs the channel {needed[0]!r}, which a village lacks", ["model"])
+        robots.check_mind(settings["model"], {"model": settings["model"]}, [])
         robots.check_mind(settings["model"], villagers, ["villagers"])
         for place, era in enumerate(eras.of(settings)):
             taken = {*GROUNDS, *sights.NAMES}
