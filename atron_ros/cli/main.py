@@ -24,6 +24,8 @@ from atron_ros.cli import (
     robot,
     run,
     savanna,
+    sweep,
+    village,
     what_if,
 )
 from atron_ros.errors import AtronError
@@ -55,6 +57,7 @@ def atron() -> None:
 for command in (
     demo.demo,
     run.run,
+    sweep.sweep,
     robot.robot,
     pause.pause,
     pause.resume,
@@ -68,6 +71,8 @@ for command in (
     insight.recall,
     insight.weights,
     savanna.brain,
+    village.biography,
+    village.chronicle,
     experiment.experiment,
     automata.automata,
     gaze.gaze,
