@@ -1,4 +1,5 @@
 import wave
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,14 @@ def test_a_flood_of_words_neither_hangs_nor_queues():
     names = sorted(path.name for path in Path("wavs").iterdir())
     assert names[-1] == "004999_robot_1_Pabu.wav"
     assert len(names) < 1000
+
+
+def test_words_from_many_threads_are_all_said_by_one_engine():
+    talker = Speaker(pytest.fail, Path("wavs"))
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(lambda n: talker.say(f"robot_{n}", 0, "Aga", voice(n)), range(8)))
+    talker.close()
+    assert len({path.read_bytes() for path in Path("wavs").iterdir()}) == 8
 
 
 def test_a_stale_word_is_dropped(monkeypatch):

@@ -17,6 +17,7 @@ def test_a_busy_port_or_a_dead_dashboard_does_not_break_a_demo_or_its_report(ros
     assert f"port {port} is busy" in demo.log
     processes = {Path(each.cmdline()[1]).name: each for each in demo.group()}
     processes["atron_dashboard"].kill()
+    ros.until(lambda: demo.log.count("Dashboard: ") == 2)
     lines = demo.log.count("\n")
     ros.until(lambda: demo.log.count("\n") > lines + 10)
     processes["lion_world"].terminate()

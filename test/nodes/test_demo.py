@@ -127,16 +127,20 @@ def test_a_pause_too_brief_to_be_noticed_does_not_lose_the_robot(ros, atron):
     atron("replay", "bag")
 
 
-def test_a_robot_that_dies_does_not_stall_the_others_and_may_come_back(ros, atron):
-    demo = start_demo(ros, "--mute", "--set", "robots=2")
-    events = ros.listen(msg.Event, "/event")
-    mind_process(demo, "robot_2").kill()
+def test_a_robot_that_dies_does_not_stall_the_others_and_comes_back_with_its_life(ros, atron):
+    pause = "robots.robot_2.pauses=[{start: 2, end: 40}]"
+    demo = start_demo(ros, "--mute", "--no-dashboard", "--set", pause, until="\n3 ")
+    events, mind = ros.listen(msg.Event, "/event"), mind_process(demo, "robot_2")
+    mind.suspend()  # so that its pause ends while it is away, however soon it is restarted
     ros.until(lambda: sum(event.absent == ["robot_2"] for event in events) > 10)
     assert "robot_2 does not answer" in demo.log
-    ros.start("atron_mind", namespace="robot_2")
-    ros.until(lambda: not events[-1].absent)
+    mind.kill()
+    ros.until(lambda: not (events[-1].absent or events[-1].paused))
     demo.stop()
-    assert all(load_run("bag").of("robot_1")["action"])
+    run = load_run("bag")
+    assert all(run.of("robot_1")["action"])
+    steps = [each for each in run.of("robot_2")["steps"] if each]
+    assert steps == list(range(1, max(len(steps), 3) + 1))
     atron("replay", "bag")
 
 

@@ -6,12 +6,14 @@ import pytest
 
 pytest.importorskip("rclpy")
 from rcl_interfaces.srv import GetParameters, SetParameters
+from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.parameter import Parameter
 from rosgraph_msgs.msg import Clock
 
 import atron_ros.msg as msg
 from atron_ros.mind import Mind, Percept, load_mind, save_mind
 from atron_ros.mind.saved import from_bytes, to_bytes
+from atron_ros.nodes.lifecycle import transition
 from atron_ros.nodes.links import qos
 
 LION = {"size": 0.8, "distance": 2.0, "sound": 0.7, "harm": 0.4, "look": [1.0, 0.5]}
@@ -103,6 +105,18 @@ def test_a_failed_configure_is_logged_with_its_cause_and_can_be_mended(ros):
     assert ros.transition("rex", "cleanup")
     assert robot.set("model", "atron").successful
     assert "did you mean 'seed'" in robot.set("sede", 3).reason
+
+
+def test_an_unforeseen_exception_in_a_transition_is_logged_with_its_cause(ros, capfd):
+    class Faulty(LifecycleNode):
+        @transition
+        def on_configure(self):
+            raise KeyError("a mistake")
+
+    node = Faulty("faulty", context=ros.node.context)
+    ros.callback(node.destroy_node)
+    assert node.trigger_configure() == TransitionCallbackReturn.FAILURE
+    assert "KeyError: 'a mistake'" in capfd.readouterr().err
 
 
 def test_a_parameter_file_applies_under_a_namespace(ros):

@@ -11,6 +11,7 @@ import atron_ros.msg as msg
 from atron_ros.bags import load_run
 from atron_ros.bags.definitions import typestore
 from atron_ros.nodes.links import has_subscriber, qos
+from support.base import frighten
 
 
 def test_the_world_takes_a_whole_number_for_its_rate_and_waits_for_late_nodes(ros, atron):
@@ -80,6 +81,23 @@ def test_a_recorder_that_joins_late_still_makes_a_bag_that_replays(ros, atron):
     recorder.stop()
     assert "rex: 7 of 12 steps match exactly" in atron("replay", "bag").stdout
     assert len(load_run("bag").pauses["rex"]) == 1
+
+
+def test_a_recorder_that_starts_after_the_senses_still_has_the_first_step(ros, atron):
+    frighten(ros.node, "/rex")
+    states = ros.listen(msg.InnerState, "/rex/inner_state", qos(latched=True))
+    ros.start("atron_mind", namespace="rex", autostart=True)
+    senses = ros.start("atron_senses", namespace="rex", rate=2)
+    ros.until(lambda: len(states) >= 2)
+    ros.listen(msg.MindInfo, "/rex/mind_info")  # an earlier newcomer, such as the dashboard
+    ros.idle(0.5)
+    recorder = ros.start("atron_recorder", bag="bag")
+    ros.until(lambda: has_subscriber(ros.node, "/rex/percept", "atron_recorder"))
+    ros.idle(1)
+    assert (senses.stop(), recorder.stop()) == (0, 0)
+    ros.idle(0.2)
+    steps = states[-1].steps
+    assert atron("replay", "bag").stdout == f"rex: {steps} of {steps} steps match exactly\n"
 
 
 def test_a_bag_plays_into_a_live_mind(ros, atron):

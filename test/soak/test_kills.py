@@ -1,6 +1,8 @@
 """SIGKILL for each process in turn."""
 
+import signal
 from collections import defaultdict
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -15,6 +17,7 @@ from std_srvs.srv import Trigger
 
 import atron_ros.msg as msg
 from atron_ros.bags import load_run
+from atron_ros.errors import AtronError
 from atron_ros.mind.saved import from_bytes, to_bytes
 from atron_ros.nodes.links import qos
 from atron_ros.wire.messages import read_percept
@@ -60,7 +63,23 @@ def tell(what, seconds):
         )
 
 
-def check_bag(atron, bag):
+def await_recorder(ros, witness):
+    """Let it be sent what it missed, which would be lost if the sender were killed next."""
+    steps = witness.states[-1].steps
+
+    def caught_up():
+        ros.idle(0.5)
+        with suppress(AtronError):  # nothing has been flushed yet
+            run = load_run("bag")
+            return ((run["steps"] > steps) & (run["size"] >= 0)).any()
+
+    ros.until(caught_up)
+    ros.idle(0.6)
+
+
+def check_bag(atron, bag, report):
+    if report:
+        atron("report", bag, "-o", "report.html")
     print(atron("replay", bag).stdout)
     run = load_run(bag)
     assert not run.warnings
@@ -75,7 +94,7 @@ def test_a_robot_stops_its_wheels_and_goes_on_with_its_life(ros, atron, count, s
         pytest.skip("only as a soak: it starts fourteen processes")
     base, witness, chance = Base(ros.node), Witness(ros), Random(0)
     frighten(ros.node)
-    extras = ["mute:=false", "dashboard:=true", "port:=0", "report:=true"] if count else []
+    extras = ["mute:=false", "dashboard:=true", "port:=0"] if count else []
     arguments = [*FEARFUL_BURGER, *extras, f"share:={share}", "bag:=bag", "mind_file:=rex.mind"]
     robot = ros.start("atron", "robot", *arguments)
     ros.until(base.moving)
@@ -89,25 +108,27 @@ def test_a_robot_stops_its_wheels_and_goes_on_with_its_life(ros, atron, count, s
             zeros_s = ros.until(lambda: [at_s for at_s, each in base.commands if each == STILL])
             stopped_s[name].append(zeros_s[0] - killed_s)
         back()
-        ros.idle(0 if name in STOPS_THE_WHEELS else 2)
+        if name == "atron_recorder":
+            await_recorder(ros, witness)
         heard = len(witness.states)
         ros.until(lambda heard=heard: len(witness.states) > heard and base.moving())
         if name in STOPS_THE_WHEELS:
             moving_s[name].append(monotonic() - killed_s)
-    ros.idle(2 if count else 0)
-    robot.stop()
+    await_recorder(ros, witness)
+    robot.signal_group(signal.SIGINT)
+    ros.idle(0.05)
+    robot.stop()  # Ctrl-C, twice
     ros.idle(0.3)
     assert base.still()
     assert not robot.group()
     tell("stopped", stopped_s)
     tell("fleeing again", moving_s)
     assert Path("rex.mind").read_bytes() == to_bytes(witness.twin())
-    run = check_bag(atron, "bag")
+    run = check_bag(atron, "bag", report=count)
     print(f"the bag has {len(run['steps'])} of {witness.states[-1].steps} steps")
     assert (run["steps"][0], run["steps"][-1]) == (1, witness.states[-1].steps)
     assert len(set(run["tick"])) == len(run["tick"])
     assert share or len(run["steps"]) >= len(witness.states)
-    assert not count or "Report:" in robot.log
 
 
 def test_a_restart_neither_resumes_a_robot_nor_releases_its_emergency_stop(ros):
@@ -136,32 +157,29 @@ def test_a_restart_neither_resumes_a_robot_nor_releases_its_emergency_stop(ros):
 def test_a_demo_goes_on_from_the_same_tick_with_the_same_minds(ros, atron, count):
     events, chance = ros.listen(msg.Event, "/event", qos(latched=True)), Random(0)
     witnesses = {robot: Witness(ros, f"/{robot}") for robot in ("robot_1", "robot_2")}
-    views = ["--wav", "wavs", "--port", 0] if count else ["--mute", "--no-dashboard", "--no-report"]
-    demo = ros.start("atron", "demo", "--ticks", 10**6, "--rate", 10, "--bag", "bag", *views)
-    ros.until(lambda: events)
+    views = ["--wav", "wavs", "--port", 0] if count else ["--mute", "--no-dashboard"]
+    demo = ros.start("atron", "demo", "--ticks", 10**6, "--rate", 10, "--bag", "bag", *views, "--no-report")
+    ros.until(lambda: events and witnesses["robot_1"].states)
     few, back_s = ["atron_recorder", "lion_world"], defaultdict(list)
     for name in turns(sorted(processes(demo)) if count else few, count):
         ros.idle(chance.uniform(0.6, 1.6))
-        files = len(list(Path("bag").iterdir()))
         back, killed_s = kill(ros, demo, name), monotonic()
         back()
         if name == "atron_recorder":
-            ros.until(lambda files=files: len(list(Path("bag").iterdir())) > files)
+            await_recorder(ros, witnesses["robot_1"])
         heard = len(events)
         ros.until(lambda heard=heard: len(events) > heard + 1 and not events[-1].absent)
         back_s[name].append(monotonic() - killed_s)
-        ros.idle(2 if name == "atron_recorder" else 0)  # to be sent what it missed
-    ros.idle(1)
+    await_recorder(ros, witnesses["robot_1"])
     demo.stop()
     ros.idle(0.3)
     assert not demo.group()
     tell("all playing again", back_s)
     assert [event.tick for event in events] == list(range(len(events)))
-    run = check_bag(atron, "bag")
+    run = check_bag(atron, "bag", report=count)
     for robot, witness in witnesses.items():
         witness.twin()
         assert run.of(robot)["tick"].tolist() == list(range(len(events)))
     if not count:  # no mind missed a tick, so nothing shows
         unharmed = atron("run", "--ticks", len(events), "--csv", "-", "--no-bag")
         assert atron("export", "bag").stdout == unharmed.stdout
-    assert not count or "Report:" in demo.log
