@@ -61,7 +61,7 @@ def take_over(folder: Path, recent: Recent) -> tuple[list[Part], Counter[str]]:
 
 
 def _seal(path: Path) -> bool:
-    """End it after its last whole record, as other readers need. False: it had none, and is gone."""
+    """End it after its last whole record, as other readers need. With none, remove it."""
     size, end = path.stat().st_size, len(MCAP0_MAGIC)
     with path.open("r+b") as file:
         file.seek(max(size - len(MCAP0_MAGIC), end))

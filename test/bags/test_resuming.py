@@ -64,7 +64,9 @@ def without(bag, topic, seqs):
 def test_an_answer_written_just_ahead_of_a_kill_is_no_difference(day_bag):
     whole = messages(day_bag)
     last = max(each.seq for topic, _, _, each in whole if topic == "/robot_1/percept")
-    verdict = replay(load_lives(write_bag(Path("cut"), without(whole, "percept", [last])))["robot_1"])
+    verdict = replay(
+        load_lives(write_bag(Path("cut"), without(whole, "percept", [last])))["robot_1"]
+    )
     assert (verdict.matched, verdict.differences) == (last, [])
 
 
@@ -75,7 +77,9 @@ def test_percepts_that_found_no_mind_are_not_taken_for_the_steps_that_a_kill_los
     for _, _, _, each in bag[back:]:
         if hasattr(each, "seq"):
             each.seq += 2
-    topic, kind, time_ns, percept = next(each for each in bag[back:] if each[0] == "/robot_1/percept")
+    topic, kind, time_ns, percept = next(
+        each for each in bag[back:] if each[0] == "/robot_1/percept"
+    )
     state = np.frombuffer(to_bytes(life.mind_at(11)), np.uint8)
     info = next(each for name, _, _, each in whole if name == "/robot_1/mind_info")
     bag[back:back] = [

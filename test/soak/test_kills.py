@@ -158,7 +158,9 @@ def test_a_demo_goes_on_from_the_same_tick_with_the_same_minds(ros, atron, count
     events, chance = ros.listen(msg.Event, "/event", qos(latched=True)), Random(0)
     witnesses = {robot: Witness(ros, f"/{robot}") for robot in ("robot_1", "robot_2")}
     views = ["--wav", "wavs", "--port", 0] if count else ["--mute", "--no-dashboard"]
-    demo = ros.start("atron", "demo", "--ticks", 10**6, "--rate", 10, "--bag", "bag", *views, "--no-report")
+    demo = ros.start(
+        "atron", "demo", "--ticks", 10**6, "--rate", 10, "--bag", "bag", *views, "--no-report"
+    )
     ros.until(lambda: events and witnesses["robot_1"].states)
     few, back_s = ["atron_recorder", "lion_world"], defaultdict(list)
     for name in turns(sorted(processes(demo)) if count else few, count):

@@ -27,9 +27,6 @@ def test_no_step_is_taken_while_paused_however_the_percepts_crowd_in(ros, count)
         percepts.publish(sent[-1])
         return seq
 
-    def taken_in_a_pause():
-        return sum(state.seq in while_paused for state in states)
-
     ros.node.create_timer(0.005, send)  # 200 Hz throughout, across every transition
     for _ in range(cycles):
         for _ in range(BURST):
@@ -43,10 +40,9 @@ def test_no_step_is_taken_while_paused_however_the_percepts_crowd_in(ros, count)
     assert ros.transition("rex", "deactivate")
     ros.idle(0.5)
     assert mind.stop() == 0
-    print(
-        f"{cycles} cycles: {len(states)} of {len(sent)} percepts taken, {taken_in_a_pause()} in a pause"
-    )
-    assert not taken_in_a_pause()
+    wrongly = sum(state.seq in while_paused for state in states)
+    print(f"{cycles} cycles: {len(states)} of {len(sent)} percepts taken, {wrongly} from a pause")
+    assert not wrongly
     # Nor was any taken in silence: the answered ones alone make the saved mind.
     twin = Mind()
     for state in states:
