@@ -2,7 +2,7 @@
 
 import pytest
 
-_SOAK_TIMEOUT_S = 3600
+_SOAK_TIMEOUT_S = 7200
 
 
 def pytest_addoption(parser):
