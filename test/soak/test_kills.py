@@ -65,7 +65,7 @@ def tell(what, seconds):
 
 def await_recorder(ros, witness):
     """Let it be sent what it missed, which would be lost if the sender were killed next."""
-    steps = witness.states[-1].steps
+    steps = witness.states[-1].steps + 10  # the probe may lag behind the old recorder
 
     def caught_up():
         ros.idle(0.5)
