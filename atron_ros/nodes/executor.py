@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from threading import get_ident
 from time import monotonic, sleep
 from typing import Any
 
@@ -70,7 +71,7 @@ class LeanExecutor(Executor):  # type: ignore[misc]
         self._errands: deque[Callable[[], object]] = deque()
         self._entities: dict[str, dict[int, Any]] = {}  # by kind, then by pointer
         self._wait_set: Any = None
-        self._woke_at_s = 0.0
+        self._woke_at_s, self._spinner = 0.0, 0
         self._additions: list[tuple[Callable[[Any], int], Any]] = []
 
     def add_node(self, node: Any) -> bool:
@@ -86,9 +87,10 @@ class LeanExecutor(Executor):  # type: ignore[misc]
         self._wait_set, self._additions, self._entities = None, [], {}
 
     def create_task(self, callback: Callable[..., object], *arguments: object) -> None:
-        """Have the spinning thread call this soon."""
+        """Have the spinning thread call this before it serves another kind of entity."""
         self._errands.append(partial(callback, *arguments))
-        self._bell.trigger()
+        if get_ident() != self._spinner:
+            self._bell.trigger()
 
     def spin_once(self, timeout_sec: float | None = None) -> None:
         """Wait, and then serve once each entity that is ready."""
@@ -101,18 +103,18 @@ class LeanExecutor(Executor):  # type: ignore[misc]
         for add, handle in self._additions:
             add(handle)
         wait_set.wait(0 if self._errands else timeout_sec_to_nsec(timeout_sec))
-        self._woke_at_s = monotonic()
-        ready = [
-            (serve, self._entities[kind][pointer])
+        self._woke_at_s, self._spinner = monotonic(), get_ident()
+        # All are looked up first, since a callback may change the nodes.
+        ready = {
+            serve: [self._entities[kind][at] for at in wait_set.get_ready_entities(kind) if at]
             for kind, serve in _KINDS.items()
-            for pointer in wait_set.get_ready_entities(kind)
-            if pointer
-        ]
-        for serve, entity in ready:
-            with suppress(InvalidHandle), entity.handle:  # an earlier callback may destroy it
-                serve(entity, self)
-        for _ in range(len(self._errands)):
-            self._errands.popleft()()
+        }
+        for serve, entities in ready.items():
+            for entity in entities:
+                with suppress(InvalidHandle), entity.handle:  # an earlier callback may destroy it
+                    serve(entity, self)
+            for _ in range(len(self._errands)):
+                self._errands.popleft()()
 
     def _gather(self) -> None:
         nodes = self.get_nodes()

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -13,14 +14,16 @@ from rclpy.utilities import remove_ros_args
 
 import atron_ros.msg as msg
 from atron_ros.errors import AtronError
-from atron_ros.mind import Mind, PerceptError
+from atron_ros.mind import Mind, Percept, PerceptError
 from atron_ros.mind.mind_file import MindFile
+from atron_ros.mind.response import Answer
 from atron_ros.nodes import links
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.lifecycle import refuse_invalid_transitions, transition
 from atron_ros.nodes.mind_journal import MindJournal
 from atron_ros.nodes.mind_parameters import MindParameters
 from atron_ros.nodes.process import Process, run_process
+from atron_ros.nodes.together import Together
 from atron_ros.wire import topics
 from atron_ros.wire.messages import read_percept
 
@@ -38,7 +41,7 @@ _OUTPUTS = {
 class MindNode(LifecycleNode):  # type: ignore[misc]
     """Answers each percept while active."""
 
-    def __init__(self, namespace: str | None = None) -> None:
+    def __init__(self, namespace: str | None = None, together: Together | None = None) -> None:
         super().__init__(
             topics.MIND_NODE,
             namespace=namespace,
@@ -48,6 +51,7 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         refuse_invalid_transitions(self)
         self.settings = MindParameters(self)
         self.save_failed = False
+        self._together = together
         self._mind: Mind | None = None
         self._file: MindFile | None = None
         self._active = False
@@ -146,6 +150,9 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         self._silent_s = 0.0
         try:
             percept = read_percept(message)
+            reply = partial(self._answer, mind, message, percept)
+            if self._together and self._together.takes(mind, percept, reply):
+                return
             (answer,) = mind.step(percept).answers(mind.state["steps"])
         except PerceptError as error:
             self.get_logger().warning(
@@ -155,6 +162,9 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         except Exception:
             self._mind = None  # half a step is not a mind, and must not be saved
             raise
+        reply(answer)
+
+    def _answer(self, mind: Mind, message: Any, percept: Percept, answer: Answer) -> None:
         outputs = links.MESSAGES.answer(message.header, message.seq, answer, percept.checksum())
         for topic, output in outputs:
             self._outputs[topic].publish(output)
@@ -215,7 +225,9 @@ def _steps(mind: Mind) -> int:
 
 def run(process: Process, robots: Sequence[str] = ()) -> int:
     with process.scope():  # destroying a node saves its mind
-        nodes = [process.add(MindNode(robot)) for robot in robots] or [process.add(MindNode())]
+        together = Together(process.executor.create_task) if len(robots) > 1 else None
+        spaces: Sequence[str | None] = robots or [None]
+        nodes = [process.add(MindNode(space, together)) for space in spaces]
         if not all(node.start() for node in nodes):
             return 2
         process.spin()
