@@ -16,6 +16,7 @@ from atron_ros.sweep.worker import Death
 
 CONNECT_S = 10.0
 PATIENCE_S = 30.0  # with a cluster that has no workers
+_ANSWER_S = 60.0  # a scheduler that is silent for so long is lost
 _COUNT_PERIOD_S = 1.0
 
 
@@ -61,23 +62,22 @@ class _Cluster:
             sent = (executor or self._executor).submit(self._relay, job)
         except Exception as error:
             raise self._lost(error) from None
-        sent.add_done_callback(lambda done: reply.set_result(self._reply(done)))
+        sent.add_done_callback(lambda done: reply.set_result(pickle.dumps(self._reply(done))))
         return reply
 
-    def _reply(self, done: "Future[tuple[str, bytes | str]]") -> bytes:
+    def _reply(self, done: "Future[tuple[str, bytes | str]]") -> object:
         from distributed import KilledWorker
 
         try:
             worker, reply = done.result()
-            if isinstance(cause := reply if isinstance(reply, str) else pickle.loads(reply), str):
-                return pickle.dumps(AtronError(f"Dask worker {worker}: {cause}"))
         except KilledWorker:
-            return pickle.dumps(Death("its Dask workers died"))
+            return Death("its Dask workers died")
         except Exception as error:
-            return pickle.dumps(self._lost(error))
-        if isinstance(cause, AtronError):
-            return pickle.dumps(AtronError(f"Dask worker {worker}: {cause}"))
-        return pickle.dumps(cause)
+            return self._lost(error)
+        answer = AtronError(reply) if isinstance(reply, str) else pickle.loads(reply)
+        if isinstance(answer, AtronError):
+            return AtronError(f"Dask worker {worker}: {answer}")
+        return answer
 
     def slots(self) -> int:
         if (began_s := monotonic()) - self._counted_at_s > _COUNT_PERIOD_S:
@@ -91,7 +91,7 @@ class _Cluster:
 
     def _count(self) -> bool:
         try:
-            self._threads = self._client.nthreads(callback_timeout=PATIENCE_S)
+            self._threads = self._client.nthreads(callback_timeout=_ANSWER_S)
         except Exception as error:
             raise self._lost(error) from None
         self._counted_at_s = monotonic()

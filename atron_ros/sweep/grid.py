@@ -25,7 +25,7 @@ Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
 Label = int | float | str
 
 _NUMBER = r"[-+]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
-_RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *: *([x*]?)({_NUMBER}))?")
+_RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?::([x*]?)({_NUMBER}))?")
 # Each of these means different things in Python, MATLAB and R.
 _OTHER_RANGE = re.compile(
     rf"{_NUMBER}((:|\.\.+){_NUMBER})+|\d[\d.]*-\d[\d.]*|(np\.)?(a?range|linspace|seq)\(.*"

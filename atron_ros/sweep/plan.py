@@ -82,21 +82,23 @@ class Plan:
                 checked = parse_scenario(text, path, dict(changes))
                 inputs = provenance.inputs_of(checked)
                 packed = zlib.compress(pickle.dumps(checked), 1)
+                digests[index] = provenance.settings_digest(checked.settings)
                 work = checked.ticks * max(len(checked.robots), 1)
                 cells[index] = Cell(varied, packed, inputs, batching(checked, index), work)
             except Exception as error:  # a plug-in may refuse with any
                 raise refusal(varied, error) from error
-            digests[index] = provenance.digest([repr(checked.settings).encode()]).encode()
             if (rows := rows + max(len(checked.robots), 1) * len(listed)) > MAX_ROWS:
                 raise AtronError(f"the table would have more rows than the limit of {MAX_ROWS:,}")
             warnings.update(dict.fromkeys([*checked.warnings, *_unseeded(checked, listed)]))
         ordered = [cells[index] for index in range(len(cells))]
+        # The order in which robots and the like were written counts too.
+        written = [repr(document.parse(text, "")), {key: label(fixed[key]) for key in fixed}]
         design = Design(
             name=path.stem,
             keys=keys,
             cells=[[label(each.get(key, "")) for key in keys] for each in settings],
             seeds=listed,
-            scenario=provenance.digest(digests[index] for index in range(len(cells))),
+            scenario=provenance.settings_digest([written, digests]),
             inputs={name: found for cell in ordered for name, found in cell.inputs.items()},
             code=provenance.code(),
         )

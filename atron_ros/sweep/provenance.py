@@ -1,6 +1,7 @@
 """All that a run depends on beside its settings, so that unlike runs never share a table."""
 
 import inspect
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from hashlib import sha256
@@ -23,18 +24,23 @@ _DECISIVE = ("mind", "world", "sweep")  # the folders whose code decides a resul
 _BLOCK_BYTES = 2**20
 
 
-def digest(parts: Iterable[bytes]) -> str:
+def _digest(parts: Iterable[bytes]) -> str:
     total = sha256()
     for part in parts:
         total.update(part)
     return total.hexdigest()
 
 
+def settings_digest(settings: object) -> str:
+    """Sort the keys, as the schema fills in defaults in another order in each process."""
+    return _digest([json.dumps(settings, sort_keys=True, default=repr).encode()])
+
+
 def code() -> str:
     """Name this program. Two checkouts may share a version, so their source counts too."""
     package = Path(__file__).parents[1]
     paths = sorted(path for folder in _DECISIVE for path in (package / folder).rglob("*.py"))
-    source = digest(path.read_text("utf-8").encode() for path in paths if path.is_file())
+    source = _digest(path.read_text("utf-8").encode() for path in paths if path.is_file())
     return f"atron_ros {VERSION} ({source[:10]}) on numpy {np.__version__}"
 
 
@@ -73,7 +79,7 @@ def _file_digest(path: Path) -> str | None:
         return None
     try:
         with path.open("rb") as file:
-            return digest(iter(lambda: file.read(_BLOCK_BYTES), b""))
+            return _digest(iter(lambda: file.read(_BLOCK_BYTES), b""))
     except OSError:
         return None
 

@@ -1,6 +1,5 @@
 """A sweep from start to finish."""
 
-import json
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import AbstractContextManager, ExitStack
@@ -10,12 +9,12 @@ from typing import Any
 from atron_ros.errors import AtronError
 from atron_ros.sweep.cluster import cluster_pool
 from atron_ros.sweep.dispatch import dispatch, jobs, trials
-from atron_ros.sweep.grid import Grid, describe
+from atron_ros.sweep.grid import Grid, cells_of, describe
 from atron_ros.sweep.job import Job
 from atron_ros.sweep.plan import Plan
 from atron_ros.sweep.pools import Pool, local_pool
 from atron_ros.sweep.progress import Progress
-from atron_ros.sweep.provenance import digest
+from atron_ros.sweep.provenance import settings_digest
 from atron_ros.sweep.results import Results
 from atron_ros.sweep.store import FILE, Store
 from atron_ros.sweep.tables import write_tables
@@ -23,6 +22,7 @@ from atron_ros.world.scenario import DEFAULT_SCENARIO
 
 DEFAULT_SEEDS = 30
 DEFAULT_PARENT = Path("atron_sweeps")
+_MANY_SETTINGS = 500  # take a second to check
 
 
 def sweep(
@@ -45,8 +45,11 @@ def sweep(
     """
     if workers is not None and scheduler is not None:
         raise AtronError("give a number of workers or a scheduler, not both")
-    plan = Plan.of(scenario, {} if vary is None else vary, seeds, overrides or {})
-    path, shown = _folder(folder, plan), Progress(shown=progress)
+    settings, shown = cells_of({} if vary is None else vary), Progress(shown=progress)
+    if len(settings) >= _MANY_SETTINGS:
+        shown.say(f"Checking {len(settings):,} settings")
+    plan = Plan.of(scenario, settings, seeds, overrides or {})
+    path = _folder(folder, plan)
     for warning in plan.warnings:
         shown.warn(warning)
     with ExitStack() as held:
@@ -87,9 +90,9 @@ def _play(plan: Plan, planned: Iterable[Job], pool: Pool, store: Store, shown: P
         for outcomes in dispatch(pool, planned, on_death):
             store.add(outcomes)
             shown.add(len(outcomes), sum(bool(each.error) for each in outcomes))
-    except (KeyboardInterrupt, AtronError):
+    except (KeyboardInterrupt, SystemExit, AtronError):
         if store.folder:
-            shown.say(f"Stopped at {shown.done:,} of {shown.runs:,} runs; the same sweep goes on")
+            shown.say(f"Stopped at {shown.done:,} of {shown.runs:,} runs; repeat it to go on")
         raise
 
 
@@ -105,8 +108,7 @@ def _folder(folder: str | Path | bool, plan: Plan) -> Path | None:
     if folder is False:
         return None
     if folder is True:
-        mark = digest([json.dumps(plan.design).encode()])[:8]
-        folder = DEFAULT_PARENT / f"{plan.design.name}_{mark}"
+        folder = DEFAULT_PARENT / f"{plan.design.name}_{settings_digest(plan.design)[:8]}"
     path = Path(folder).expanduser()
     if path.exists() and not (path / FILE).exists() and any(path.iterdir()):
         raise AtronError(f"{path}: not empty, and not a sweep's folder; name a new folder")

@@ -40,7 +40,7 @@ class Worker:
             [sys.executable, "-c", _PROGRAM, *sys.path],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**os.environ, **_ONE_THREAD},
+            env={**os.environ, **_ONE_THREAD, "PYTHONHASHSEED": "0"},
         )
         self._asking = cast(IO[bytes], self._process.stdin)
         self._hearing = cast(IO[bytes], self._process.stdout)

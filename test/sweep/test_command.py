@@ -1,0 +1,130 @@
+"""`atron sweep` through failures and kills."""
+
+import csv
+import signal
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from matplotlib.figure import Figure
+
+from atron_ros.errors import AtronError
+from atron_ros.sweep import load_sweep, sweep
+from atron_ros.sweep.plot import draw
+
+SWEEP = ("atron_ros.cli", "sweep")
+
+
+def tables(folder):
+    return [Path(folder, name).read_bytes() for name in ("runs.csv", "summary.csv")]
+
+
+def rows(path):
+    return list(csv.DictReader(Path(path).read_text().splitlines()))
+
+
+def test_the_same_command_finds_its_folder_and_any_workers_give_one_table(atron):
+    options = ["--vary", "events.roar_mid.bearing=-1..1", "--model", "atron,fear_v1", "--ticks", 9]
+    done = atron("sweep", *options, "--seeds", 3, "-j", 3, "--measure", "words")
+    [folder] = Path("atron_sweeps").iterdir()
+    assert "18 of 18 runs" in done.stderr
+    assert len([line for line in done.stdout.splitlines() if line.startswith("words")]) == 12
+    assert (folder / "summary.png").read_bytes().startswith(b"\x89PNG")
+    assert rows(folder / "runs.csv")[0]["events.roar_mid.bearing"] == "-1"
+    vary = {"model": ["atron", "fear_v1"], "events.roar_mid.bearing": [-1, 0, 1]}
+    same = {"seeds": 3, "overrides": {"ticks": 9}, "workers": 1}
+    assert sweep("lion_day", vary, folder=True, **same).folder == folder
+    sweep("lion_day", vary, folder="one", **same)
+    assert tables("one") == tables(folder)
+
+
+def test_failed_runs_are_recorded_with_their_causes_and_can_be_retried(atron, fragile):
+    fragile.make("raise", 1)
+    fragile.make("die", 3)
+    done = atron("sweep", fragile.scenario, "--seeds", 5, "-o", "s", "-j", 1, "--no-plot", status=1)
+    causes = ["", "ValueError: =1+1 went wrong", "", "its worker died: Killed", ""]
+    assert [row["error"] for row in rows("s/runs.csv")] == causes
+    assert [row["seed_measured"] for row in rows("s/runs.csv")] == ["0.0", "", "2.0", "", "4.0"]
+    assert {"'-odd$_{", "flee_share"} < rows("s/runs.csv")[0].keys()
+    summary = rows("s/summary.csv")[0]
+    assert (summary["n"], summary["failed"]) == ("3", "2")
+    assert "seed=1 failed: ValueError" in done.stderr
+    assert "fragile_world.py" in Path("s/failures.txt").read_text()
+    fragile.reset()
+    results = sweep(fragile.scenario, seeds=5, folder="s", workers=1, retry_failed=True)
+    assert fragile.seeds() == [1, 3]
+    assert results.values("seed").tolist() == [0, 1, 2, 3, 4]
+    assert not Path("s/failures.txt").exists()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_stopped_sweep_leaves_no_worker_and_goes_on_where_it_was(fragile, start, stop):
+    fragile.make("hold", 3)
+    running = start(*SWEEP, fragile.scenario, "--seeds", 6, "-o", "s", "-j", 1)
+    worker = fragile.player_of(3)
+    fragile.wait(lambda: "3 of 6 runs" in running.log.read_text())
+    with pytest.raises(AtronError, match="in use by another sweep"):
+        sweep(fragile.scenario, seeds=6, folder="s")
+    running.send_signal(stop)
+    assert running.wait(60) == (130 if stop == signal.SIGINT else -stop)
+    assert "Traceback" not in running.log.read_text()
+    fragile.wait_gone(worker)
+    fragile.reset()
+    sweep(fragile.scenario, seeds=6, folder="s", workers=1)
+    assert fragile.seeds() == [3, 4, 5]
+    sweep(fragile.scenario, seeds=6, folder="whole", workers=1)
+    assert tables("s") == tables("whole")
+
+
+def test_a_run_whose_worker_is_killed_once_is_played_again(fragile, start):
+    fragile.make("hold", 1)
+    running = start(*SWEEP, fragile.scenario, "--seeds", 3, "-o", "s", "-j", 1, "--no-plot")
+    fragile.player_of(1).kill()
+    fragile.reset()
+    assert running.wait(120) == 0
+    assert "seed=1: its worker died: Killed; trying again" in running.log.read_text()
+    assert load_sweep("s").values("seed").tolist() == [0, 1, 2]
+
+
+def test_a_folder_holds_one_sweep_only(scenario_file):
+    story = scenario_file("events: [{sound: 0.5}]")
+    sweep(story, seeds=2, folder="s", workers=1)
+    before = tables("s")
+    for cause, other in {
+        "other seeds": {"seeds": 3},
+        "another grid": {"vary": {"ticks": [1, 2]}},
+        "another scenario": {"overrides": {"ticks": 2}},
+    }.items():
+        with pytest.raises(AtronError, match=cause):
+            sweep(story, **{"seeds": 2, **other}, folder="s")
+    for cause, change in {
+        "atron_ros 0.0.1": "UPDATE design SET json = json_set(json, '$.code', 'atron_ros 0.0.1')",
+        "newer atron_ros": "PRAGMA user_version = 2",
+        "not a sweep": "PRAGMA application_id = 0",
+    }.items():
+        with closing(sqlite3.connect("s/sweep.db")) as db, db:
+            db.execute(change)
+        with pytest.raises(AtronError, match=cause):
+            sweep(story, seeds=2, folder="s")
+    Path("s/sweep.db").write_text("damaged" * 100)
+    with pytest.raises(AtronError, match=r"cannot use sweep\.db"):
+        sweep(story, seeds=2, folder="s")
+    Path("s/sweep.db").unlink()
+    with pytest.raises(AtronError, match="not empty"):
+        sweep(story, seeds=2, folder="s")
+    assert tables("s") == before
+
+
+def test_a_plot_shows_the_summary_as_lines_or_when_they_are_many_as_a_map(fragile):
+    lines, heat = Figure(), Figure()
+    results = sweep(fragile.scenario, {"noise": [0.5, 0, 1]}, seeds=3, workers=1)
+    draw(lines, results, ["mean_felt_fear", "-odd$_{"])
+    lines.savefig("lines.png")  # a name is no formula
+    means = [results.interval("mean_felt_fear", {"noise": x}).mean for x in (0, 0.5, 1)]
+    assert lines.axes[0].lines[0].get_ydata().tolist() == means
+    odd = results.interval("-odd$_{", {"noise": 0})
+    assert lines.axes[1].collections[0].get_segments()[0][:, 1].tolist() == [odd.low, odd.high]
+    grid = {"ticks": range(1, 13), "noise": [n / 10 for n in range(11)]}
+    draw(heat, sweep(fragile.scenario, grid, seeds=1, workers=1), ["final_fear"])
+    assert heat.axes[0].images[0].get_array().shape == (11, 12)
