@@ -25,6 +25,7 @@ from atron_ros.cli import (
     run,
     savanna,
     sweep,
+    village,
     what_if,
 )
 from atron_ros.errors import AtronError
@@ -70,6 +71,8 @@ for command in (
     insight.recall,
     insight.weights,
     savanna.brain,
+    village.biography,
+    village.chronicle,
     experiment.experiment,
     automata.automata,
     gaze.gaze,
