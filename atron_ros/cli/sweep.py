@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import signal
 from itertools import islice
 from pathlib import Path
@@ -35,6 +36,9 @@ _MAX_FAILURES = 3
 @click.option("--model", metavar="NAMES", help="Every robot's model; several are compared.")
 @click.option("--ticks", metavar="VALUES", help="How many ticks to play; several are compared.")
 @SET
+@click.option(
+    "--during", multiple=True, metavar="EVENT", help="Measure robots only then. May be repeated."
+)
 @click.option("-o", "--out", type=FOLDER, help="The sweep's folder [default: in atron_sweeps/].")
 @click.option("-j", "--workers", type=int, metavar="N", help="[default: one for each core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Play on this Dask cluster instead.")
@@ -71,14 +75,16 @@ def sweep(
     grid = parse_grid([*(f"{key}={text}" for key, text in short.items()), *varied])
     fixed = {key: grid.pop(key)[0] for key in short if len(grid[key]) == 1}
     fixed.update(parse_assignments(assignments))
-    signal.signal(signal.SIGTERM, lambda number, _: _stop(number))  # as batch systems end a job
+    if how["scheduler"] is not None:
+        logging.disable()  # Dask logs a traceback for each trouble that we put in words
+    signal.signal(signal.SIGTERM, _stop)  # as batch systems end a job
     results = sweeps.sweep(
         scenario, grid, seeds=parse_seeds(seeds), overrides=fixed, folder=out or True, **how
     )
     _report(results, list(dict.fromkeys(filter(None, ",".join(measures).split(",")))), no_plot)
 
 
-def _stop(number: int) -> None:
+def _stop(number: int, _: object) -> None:
     raise SystemExit(128 + number)
 
 

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 from typing import Any
@@ -11,6 +11,7 @@ from uuid import uuid4
 from atron_ros.errors import AtronError
 from atron_ros.extras import optional
 from atron_ros.sweep.job import Job
+from atron_ros.sweep.plan import Plan
 from atron_ros.sweep.pools import Pool
 from atron_ros.sweep.worker import Death
 
@@ -21,8 +22,8 @@ _COUNT_PERIOD_S = 1.0
 
 
 @contextmanager
-def cluster_pool(address: str, code: str, warn: Callable[[str], None]) -> Iterator[Pool]:
-    """Connect, and refuse the cluster if any of its workers has other code."""
+def cluster_pool(address: str, plan: Plan, warn: Callable[[str], None]) -> Iterator[Pool]:
+    """Connect, and refuse the cluster if any of its workers has other code or files."""
     distributed = optional("distributed", "dask", "a sweep on a cluster")
     if not address.strip():  # Dask would start a cluster of its own
         raise AtronError("the scheduler's address is empty")
@@ -31,9 +32,9 @@ def cluster_pool(address: str, code: str, warn: Callable[[str], None]) -> Iterat
     except Exception as error:  # each of its transports has errors of its own
         raise AtronError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
-        cluster = _Cluster(client, code, warn)
+        cluster = _Cluster(client, plan.design.code, warn)
         try:
-            cluster.greet_every_worker()
+            cluster.greet_every_worker(plan)
             yield Pool(cluster.submit, cluster.slots)
         finally:
             cluster.dismiss()
@@ -47,12 +48,16 @@ class _Cluster:
         self._threads: dict[str, int] = {}
         self._counted_at_s = -_COUNT_PERIOD_S
 
-    def greet_every_worker(self) -> None:
+    def greet_every_worker(self, plan: Plan) -> None:
         self.slots()
-        nothing = pickle.dumps(Job([], {}))
+        unlike = {tuple(cell.inputs): cell for cell in plan.cells}
+        nothing = pickle.dumps(Job([], dict(enumerate(unlike.values()))))
         greeting = {"pure": False, "allow_other_workers": True}
         executors = [self._client.get_executor(workers=[at], **greeting) for at in self._threads]
-        for future in [self.submit(nothing, executor) for executor in executors]:
+        futures = [self.submit(nothing, executor) for executor in executors]
+        while wait(futures, _COUNT_PERIOD_S).not_done:
+            self.slots()
+        for future in futures:
             if isinstance(reply := pickle.loads(future.result()), AtronError):
                 raise reply
 

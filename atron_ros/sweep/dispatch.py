@@ -54,7 +54,7 @@ def _even_size(runs: int, most: int, slots: int) -> int:
 
 def _cut(plan: Plan, runs: Iterator[RunOrder], size: int, *, trial: bool = False) -> Iterator[Job]:
     while some := list(islice(runs, size)):
-        yield Job(some, {run.cell: plan.cells[run.cell] for run in some}, trial)
+        yield Job(some, {run.cell: plan.cells[run.cell] for run in some}, plan.design.during, trial)
 
 
 def dispatch(

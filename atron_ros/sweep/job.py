@@ -25,18 +25,19 @@ class Job(NamedTuple):
 
     runs: Sequence[RunOrder]
     cells: Mapping[int, Cell]
+    during: Sequence[str] = ()  # the events over which robots are measured, if not all
     trial: bool = False  # only begin each run, to see if its setting is possible
     deaths: int = 0  # of the workers that have tried just these runs
 
     def alone(self, run: RunOrder) -> "Job":
-        return Job([run], {run.cell: self.cells[run.cell]}, self.trial)
+        return self._replace(runs=[run], cells={run.cell: self.cells[run.cell]})
 
 
 def perform(job: Job) -> list[Outcome]:
     """Play the runs. A failed one is an outcome; an AtronError stops the sweep."""
     checked = {index: cell.unpacked() for index, cell in job.cells.items()}
     scenarios = {run: job.cells[run.cell].seeded(checked[run.cell], run.seed) for run in job.runs}
-    outcomes = [] if job.trial else _outcomes(scenarios)
+    outcomes = [] if job.trial else _outcomes(scenarios, job.during)
     for index, cell in job.cells.items():  # afterwards, as a robot may save its mind meanwhile
         refuse_other_inputs(checked[index], cell.inputs)
     if job.trial:
@@ -46,19 +47,19 @@ def perform(job: Job) -> list[Outcome]:
     return outcomes
 
 
-def _outcomes(scenarios: Mapping[RunOrder, Scenario]) -> list[Outcome]:
+def _outcomes(scenarios: Mapping[RunOrder, Scenario], during: Sequence[str]) -> list[Outcome]:
     if len(scenarios) > 1:
         with suppress(Exception):  # each is then played alone, to find whose fault it was
             together = list(scenarios.values())
-            records = play_together(together, together[0].ticks)
+            records = play_together(together, together[0].ticks, during)
             return [Outcome(run.number, own) for run, own in zip(scenarios, records, strict=True)]
-    return [_outcome(run.number, scenario) for run, scenario in scenarios.items()]
+    return [_outcome(run.number, scenario, during) for run, scenario in scenarios.items()]
 
 
-def _outcome(number: int, scenario: Scenario) -> Outcome:
+def _outcome(number: int, scenario: Scenario, during: Sequence[str]) -> Outcome:
     try:
         if scenario.robots:
-            return Outcome(number, play_together([scenario], scenario.ticks)[0])
+            return Outcome(number, play_together([scenario], scenario.ticks, during)[0])
         population = scenario.population()
         deque(population, maxlen=0)
         measures = {str(name): float(value) for name, value in population.measures().items()}

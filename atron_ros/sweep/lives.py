@@ -1,6 +1,6 @@
 """Play runs of robots side by side, their minds in one batch."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,8 +40,13 @@ def batching(scenario: Scenario, cell: int) -> Batching:
     return Batching((scenario.ticks, models) if bare else cell, most)
 
 
-def play_together(scenarios: Sequence[Scenario], ticks: int) -> list[list[Record]]:
-    """Give each run's record of each robot. Unlike `Run`, this locks and saves no mind file."""
+def play_together(
+    scenarios: Sequence[Scenario], ticks: int, during: Collection[str] = ()
+) -> list[list[Record]]:
+    """Give each run's record of each robot, over the events named `during`, or else over all.
+
+    Unlike `Run`, this locks and saves no mind file.
+    """
     stages = [Stage(scenario) for scenario in scenarios]
     names = [{robot: f"{run} {robot}" for robot in each.robots} for run, each in enumerate(stages)]
     minds = {
@@ -52,11 +57,15 @@ def play_together(scenarios: Sequence[Scenario], ticks: int) -> list[list[Record
     cast, tally = Cast(minds), Tally(minds, [len(own) for own in names])
     runs = list(zip(stages, names, strict=True))
     for tick in range(ticks):
-        percepts = Percept.stack([stage.scene(tick).percepts for stage in stages])
+        scenes = [stage.scene(tick) for stage in stages]
         paused = {own[robot] for stage, own in runs for robot in stage.scheduled_pauses(tick)}
-        answers = cast.step(percepts, paused)
+        answers = cast.step(Percept.stack([scene.percepts for scene in scenes]), paused)
         for stage, own in runs:
             stage.finish({robot: answers[name] for robot, name in own.items() if name in answers})
+        for scene, own in zip(scenes, names, strict=True):
+            if during and scene.name not in during:
+                for name in own.values():
+                    answers.pop(name, None)
         tally.add(tick, answers)
     measured = tally.measures()
     records = []

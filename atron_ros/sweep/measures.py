@@ -1,11 +1,11 @@
 """What a sweep measures of each robot, in constant memory however long it lives."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from atron_ros.mind import ACTIONS, WORDS, Mind
+from atron_ros.mind import ACTIONS, WORDS
 from atron_ros.mind.arrays import Floats, Indices
 from atron_ros.mind.response import Answer
 from atron_ros.mind.vocabulary import FLEE, SILENCE
@@ -23,11 +23,11 @@ _WORD_INDEX = {"": SILENCE, **{name: index for index, name in enumerate(WORDS)}}
 class Tally:
     """Sums over the ticks on which each life was awake. No sum depends on the other runs."""
 
-    def __init__(self, minds: Mapping[str, Mind], robots_per_run: Sequence[int]) -> None:
+    def __init__(self, minds: Collection[str], robots_per_run: Sequence[int]) -> None:
         lives = len(minds)
         self._rows = {name: row for row, name in enumerate(minds)}
         self._runs = np.repeat(np.arange(len(robots_per_run)), robots_per_run)
-        self._final = np.array([[m.state[key][0] for key in FEELINGS[:2]] for m in minds.values()])
+        self._final = np.full((lives, 2), np.nan)
         self._feelings = np.zeros((lives, len(FEELINGS)))
         self._actions = np.zeros((lives, len(ACTIONS)))
         self._words = np.zeros((lives, len(WORDS) + 1))  # SILENCE is the last

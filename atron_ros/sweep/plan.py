@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from atron_ros import document
-from atron_ros.errors import AtronError
+from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.mind import MAX_SEED
 from atron_ros.shipped import SCENARIOS
 from atron_ros.sweep import provenance
@@ -63,12 +63,18 @@ class Plan:
 
     @classmethod
     def of(
-        cls, scenario: str | Path, grid: Grid, seeds: int | Iterable[int], fixed: Mapping[str, Any]
+        cls,
+        scenario: str | Path,
+        grid: Grid,
+        seeds: int | Iterable[int],
+        fixed: Mapping[str, Any],
+        during: Iterable[str] = (),
     ) -> Plan:
         """Refuse anything that `atron run` would refuse on reading any one of the settings."""
         settings, listed, fixed = cells_of(grid), checked_seeds(seeds), plain(fixed)
         keys = list(dict.fromkeys(key for each in settings for key in each))
         _refuse_clashes(keys, fixed)
+        during = sorted({during} if isinstance(during, str) else set(during))
         if (runs := len(settings) * len(listed)) > MAX_RUNS:
             raise AtronError(f"the sweep has {runs:,} runs, but the limit is {MAX_RUNS:,}")
         path, text = document.read(scenario, "scenario", SCENARIOS)
@@ -80,6 +86,7 @@ class Plan:
             changes = sorted({**fixed, **varied}.items(), key=lambda each: each[0].count("."))
             try:
                 checked = parse_scenario(text, path, dict(changes))
+                _refuse_unknown_events(checked, during)
                 inputs = provenance.inputs_of(checked)
                 packed = zlib.compress(pickle.dumps(checked), 1)
                 digests[index] = provenance.settings_digest(checked.settings)
@@ -98,6 +105,7 @@ class Plan:
             keys=keys,
             cells=[[label(each.get(key, "")) for key in keys] for each in settings],
             seeds=listed,
+            during=during,
             scenario=provenance.settings_digest([written, digests]),
             inputs={name: found for cell in ordered for name, found in cell.inputs.items()},
             code=provenance.code(),
@@ -122,6 +130,15 @@ def _refuse_clashes(varied: Sequence[str], fixed: Mapping[str, Any]) -> None:
     for key in varied:
         if key in fixed:
             raise AtronError(f"{key} is both set and varied; give it once")
+
+
+def _refuse_unknown_events(scenario: Scenario, events: Sequence[str]) -> None:
+    if events and not scenario.robots:
+        raise AtronError(f"a {scenario.settings['world']} has no events to measure during")
+    known = set(scenario.new_world().event_names) if events else ()
+    for event in events:
+        if known and event not in known:  # a world need not list its events
+            raise AtronError(unknown("event", event, known))
 
 
 def _new_values_first(settings: Sequence[Mapping[str, Any]]) -> list[int]:

@@ -72,6 +72,7 @@ def draw(figure: Figure, results: Results, measures: Sequence[str] = ()) -> None
         drawn = [handles[n] for n in range(len(names))]
         figure.legend(drawn, names, loc="upper left", bbox_to_anchor=corner, fontsize="small")
     title = f"{_text(design.name)}: mean of {len(design.seeds):,} seeds"
+    title += f" during {_text(', '.join(design.during))}" * bool(design.during)
     title += ", with its 95% interval" * lines + " (the tables have more)" * left_out
     figure.suptitle(title, y=1 - 0.1 / height_in)
 

@@ -23,6 +23,7 @@ _DIFFERENCES = {
     "keys": "another grid",
     "cells": "another grid",
     "seeds": "other seeds",
+    "during": "measures over other events",
     "scenario": "another scenario, or other changes to it",
     "inputs": "other saved minds or plug-ins",
 }
@@ -35,6 +36,7 @@ class Design(NamedTuple):
     keys: Sequence[str]  # those that are varied
     cells: Sequence[Sequence[Label]]  # their values
     seeds: Sequence[int]
+    during: Sequence[str]  # the events over which robots are measured, if not all
     scenario: str  # a digest of every cell's checked settings
     inputs: Mapping[str, str | None]
     code: str

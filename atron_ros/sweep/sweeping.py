@@ -31,6 +31,7 @@ def sweep(
     *,
     seeds: int | Iterable[int] = DEFAULT_SEEDS,
     overrides: Mapping[str, Any] | None = None,
+    during: Iterable[str] = (),
     folder: str | Path | bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -40,15 +41,16 @@ def sweep(
     """Play a scenario once for each seed and setting.
 
     `vary` maps dotted paths to their values, and every combination is played; or it lists the
-    settings themselves, as mappings. `overrides` changes every run. With a `folder` the sweep is
-    kept there, and the same call goes on with it; True names the folder after the sweep.
+    settings themselves, as mappings. `overrides` changes every run, and `during` names the events
+    over which robots are measured. With a `folder` the sweep is kept there, and the same call goes
+    on with it; True names the folder after the sweep.
     """
     if workers is not None and scheduler is not None:
         raise AtronError("give a number of workers or a scheduler, not both")
     settings, shown = cells_of({} if vary is None else vary), Progress(shown=progress)
     if len(settings) >= _MANY_SETTINGS:
         shown.say(f"Checking {len(settings):,} settings")
-    plan = Plan.of(scenario, settings, seeds, overrides or {})
+    plan = Plan.of(scenario, settings, seeds, overrides or {}, during)
     path = _folder(folder, plan)
     for warning in plan.warnings:
         shown.warn(warning)
@@ -101,7 +103,7 @@ def _pool(
 ) -> AbstractContextManager[Pool]:
     if scheduler is None:
         return local_pool(workers, plan.design.code)
-    return cluster_pool(scheduler, plan.design.code, shown.warn)
+    return cluster_pool(scheduler, plan, shown.warn)
 
 
 def _folder(folder: str | Path | bool, plan: Plan) -> Path | None:

@@ -90,6 +90,7 @@ def test_a_whole_section_does_not_undo_a_change_within_it():
         ({"ticks": range(1, 102), "robots": range(1, 101)}, {}, "10,100 settings"),
         ({"ticks": range(1, 1002)}, {"seeds": 1000}, "limit is 1,000,000"),
         ({"robots": [200]}, {"seeds": 60_000}, "limit of 10,000,000"),
+        ({}, {"during": "roar"}, "did you mean 'roar_mid'"),
         ({}, {"seeds": 0}, "from 1 to"),
         ({}, {"seeds": [1, 1]}, "given twice"),
         ({}, {"seeds": [-1]}, "a seed must be"),

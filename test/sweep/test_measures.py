@@ -64,6 +64,15 @@ def test_a_paused_robot_is_measured_on_the_ticks_that_it_lived():
     assert np.isnan([asleep["mean_fear"], asleep["flee_share"], awake["felt_fear_gap"]]).all()
 
 
+def test_robots_can_be_measured_during_some_events_only():
+    events = ["roar_mid", "wake_far"]
+    _, [outcome] = played_here(Plan.of("lion_day", {}, 1, {}, events), 1)
+    rows = [tick.rows[0] for tick in play(load_scenario()) if tick.event in events]
+    measures = outcome.records[0].measures
+    assert measures["mean_felt_fear"] == pytest.approx(np.mean([row.felt_fear for row in rows]))
+    assert measures["final_fear"] == rows[-1].fear
+
+
 @pytest.mark.parametrize("model", MODELS.shipped)
 def test_a_batch_gives_each_run_its_own_result_to_the_last_bit(model):
     plan = Plan.of("lion_day", {SOUND: [0.2, 1], "robots": [1, 3]}, 2, {"ticks": 15})
