@@ -36,7 +36,7 @@ def two_beside_one(what: str, folder: Path, sweep: tuple[object, ...], seeds: in
 
 @benchmark
 def cores(folder: Path) -> Iterator[Figure]:
-    yield two_beside_one("400 savannas", folder, SAVANNAS, seeds=100)
+    yield two_beside_one("320 savannas", folder, SAVANNAS, seeds=80)
 
 
 @long_benchmark

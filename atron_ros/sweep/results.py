@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cached_property
+from itertools import chain, islice
 from math import isnan, nan
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from atron_ros.sweep.intervals import Interval, Sample, interval
 from atron_ros.sweep.measures import BOUNDED
 from atron_ros.sweep.store import FILE, Outcome, Record, Store
 
+_KEPT_ESTIMATES = 20_000  # a longer summary is worked out again each time
 _NOTHING = Record("", None, {})
 
 
@@ -41,10 +43,11 @@ class _Survey(NamedTuple):
 
 
 class Results:
-    """Reads the store afresh for each question, so no sweep is too large to hold."""
+    """Reads the store as it answers, so no sweep is too large to hold."""
 
     def __init__(self, store: Store) -> None:
         self._store, self.design, self.folder = store, store.design(), store.folder
+        self._summary: list[Estimate] | None = None
 
     @property
     def measures(self) -> list[str]:
@@ -87,6 +90,15 @@ class Results:
 
     def summary(self) -> Iterator[Estimate]:
         """Yield every estimate, setting by setting."""
+        if self._summary is None:
+            estimates = self._estimates()
+            first = list(islice(estimates, _KEPT_ESTIMATES))
+            if len(first) == _KEPT_ESTIMATES:
+                return chain(first, estimates)
+            self._summary = first
+        return iter(self._summary)
+
+    def _estimates(self) -> Iterator[Estimate]:
         for cell, values in enumerate(self.design.cells):
             samples: dict[tuple[str, str], Sample] = defaultdict(Sample)
             failed = 0
