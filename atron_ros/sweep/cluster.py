@@ -25,8 +25,10 @@ _COUNT_PERIOD_S = 1.0
 def cluster_pool(address: str, plan: Plan, warn: Callable[[str], None]) -> Iterator[Pool]:
     """Connect, and refuse the cluster if any of its workers has other code or files."""
     distributed = optional("distributed", "dask", "a sweep on a cluster")
-    if not address.strip():  # Dask would start a cluster of its own
-        raise AtronError("the scheduler's address is empty")
+    try:  # given none, Dask starts a cluster of its own; given a wrong one, it hangs
+        distributed.comm.get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        raise AtronError(f"{address!r} is no scheduler's address, like tcp://HOST:8786") from None
     try:
         client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
     except Exception as error:  # each of its transports has errors of its own

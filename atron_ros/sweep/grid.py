@@ -83,8 +83,10 @@ def parse_grid(assignments: Iterable[str]) -> dict[str, list[Any]]:
 
 def parse_seeds(text: str) -> int | list[Any]:
     """Read a count, or the seeds themselves."""
-    if re.fullmatch(r"\d{1,30}", text.strip()):
-        return int(text)
+    if re.fullmatch(_NUMBER, text.strip()):
+        if not isinstance(seeds := label(text.strip()), int):
+            raise AtronError(f"--seeds {text}: a count of seeds is a whole number")
+        return seeds
     return parse_values(text, "--seeds", MAX_RUNS)
 
 
@@ -106,7 +108,7 @@ def cells_of(grid: Grid) -> list[dict[str, Any]]:
     if not isinstance(grid, Mapping):
         cells = [plain(cell) for cell in grid]
         _refuse_size(len(cells))
-        _refuse_repeats("the setting", (json.dumps(cell, sort_keys=True) for cell in cells))
+        _refuse_repeats("the setting", (label(dict(sorted(each.items()))) for each in cells))
         return cells
     axes = {}
     for key, values in grid.items():

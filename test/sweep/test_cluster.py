@@ -93,6 +93,12 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
             sweep(scheduler=address)
 
 
+@pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:8787"])
+def test_what_is_no_schedulers_address_is_refused(address):
+    with pytest.raises(AtronError, match="no scheduler's address"):
+        sweep(scheduler=address)
+
+
 def test_without_dask_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(AtronError, match=r"\.\[dask\]"):

@@ -59,7 +59,7 @@ def test_a_range_ends_exactly_on_its_end(first, step, steps):
 
 
 def test_seeds_are_a_count_or_the_seeds_themselves():
-    given = ("3", "5..7", "9,4", "7,", f"{2**63 - 1},")
+    given = ("3e0", "5..7", "9,4", "7,", f"{2**63 - 1},")
     seeds = [checked_seeds(parse_seeds(text)) for text in given]
     assert seeds == [[0, 1, 2], [5, 6, 7], [9, 4], [7], [2**63 - 1]]
 
