@@ -27,6 +27,9 @@ INNATE_WEIGHTS = {
     "trust": 0.0,
 }
 _CUE_COLUMNS = np.array([COLUMN_NAMES.index(name) for name in INNATE_WEIGHTS if name != "trust"])
+_MOST_VOICE_STEPS = 1000
+_DIAL = np.arange(3 * _MOST_VOICE_STEPS + 1) % len(WORDS)  # for three feelings; quicker than %
+_TEMPORARIES = 32  # numbers a life, at the height of a step
 
 
 @dataclass(frozen=True)
@@ -56,13 +59,15 @@ class FearV1Parameters(Parameters):
     half_allies: float = parameter(2.0, 0.01, 1000.0, "how many allies give half of that")
     freeze_at: float = parameter(0.3, 0.0, 1.0, "the fear or harm at which it freezes")
     flee_at: float = parameter(0.5, 0.0, 1.0, "the fear or harm at which it flees")
-    voice_steps: float = parameter(50.0, 0.0, 1000.0, "sounds passed per unit of feeling")
+    voice_steps: float = parameter(
+        50.0, 0.0, _MOST_VOICE_STEPS, "sounds passed per unit of feeling"
+    )
 
 
 class Impression(NamedTuple):
     """What a percept means to each life."""
 
-    cues: Floats  # (lives, cues)
+    cues: Floats  # (cues, lives)
     calm: Floats
     stillness: Floats
     felt_fear: Floats
@@ -74,17 +79,23 @@ class FearV1(Model[FearV1Parameters, Impression]):
 
     parameters_type = FearV1Parameters
     weight_names = tuple(INNATE_WEIGHTS)
+    elementwise = True
     weight_limit = 10.0  # learning stops here too
 
     def newborn(self, state: State) -> State:
         """Start from the innate weights."""
-        return {"weights": np.tile(list(INNATE_WEIGHTS.values()), (len(state["seed"]), 1))}
+        lives = len(state["seed"])
+        # glibc keeps spare memory up to twice the largest block yet freed. Without this one, it
+        # would hand back a step's temporaries each time, and the page faults would double the step.
+        np.empty((lives, _TEMPORARIES))
+        weights = np.tile(list(INNATE_WEIGHTS.values()), (lives, 1))
+        return {"weights": np.asfortranarray(weights)}  # a step reads them weight by weight
 
     def feel(self, state: State, percept: Percept) -> Impression:
         """Weigh the cues against trust."""
-        p, weights = self.parameters, state["weights"]
-        cues = percept.values.take(_CUE_COLUMNS, axis=1)
-        size, nearness, sound, motion, harm = cues.T
+        p, weights = self.parameters, state["weights"].T
+        cues = percept.values.T[_CUE_COLUMNS]
+        size, nearness, sound, motion, harm = cues
         visible, allies = percept.visible, percept.allies
 
         commotion = sound + harm
@@ -92,9 +103,9 @@ class FearV1(Model[FearV1Parameters, Impression]):
         calm = np.maximum(1.0 - commotion / p.din - np.square(size * nearness / p.looming), 0.0)
         stillness = visible * calm * (1.0 - motion)
 
-        # A sum along each row, unlike a matrix product, rounds the same in a batch of any size.
-        menace = (weights[:, :-1] * cues).sum(axis=1) + p.nerves * state["fear"]
-        comfort = weights[:, -1] * stillness + p.boldness
+        # This sum, unlike a matrix product, rounds the same in a batch of any size.
+        menace = np.add.reduce(weights[:-1] * cues) + p.nerves * state["fear"]
+        comfort = weights[-1] * stillness + p.boldness
         exposure = 1.0 - p.reassurance * allies / (allies + p.half_allies)
         felt_fear = presence * exposure / (1.0 + np.exp(comfort - menace))
 
@@ -104,33 +115,35 @@ class FearV1(Model[FearV1Parameters, Impression]):
 
     def live(self, state: State, percept: Percept, impression: Impression) -> None:
         """Let the impression sink in, and learn."""
-        p, weights = self.parameters, state["weights"]
+        p, weights = self.parameters, state["weights"].T
         cues, calm, stillness, felt_fear, felt_lure = impression
 
         fear = p.fear_memory * state["fear"] + p.fear_gain * felt_fear - p.fear_relief * calm
         lure = p.lure_memory * state["lure"] + p.lure_gain * felt_lure - p.boredom * calm
         state["fear"], state["lure"] = _within_unit(fear), _within_unit(lure)
 
-        trust = weights[:, -1]
+        trust = weights[-1]
         trust += stillness * (p.trust_rate + p.trust_growth * np.maximum(trust, 0.0))
-        weights[:, :-1] += (p.learning_rate * percept.harm)[:, None] * cues
+        weights[:-1] += (p.learning_rate * percept.harm) * cues
         np.minimum(weights, self.weight_limit, out=weights)
 
     def respond(self, state: State, percept: Percept, impression: Impression) -> Response:
         """Act on fear, or else on lure, and voice the whole feeling."""
         p, fear, lure = self.parameters, state["fear"].copy(), state["lure"].copy()
         felt_fear, felt_lure = impression.felt_fear, impression.felt_lure
+        if len(felt_lure) != len(fear):  # one percept for all
+            felt_lure = felt_lure.repeat(len(fear))
 
         alarm = np.maximum(fear, percept.harm)
         action = np.where(lure * percept.visible > fear, APPROACH, WATCH)
-        action[alarm >= p.freeze_at] = FREEZE
-        action[alarm >= p.flee_at] = FLEE
+        np.putmask(action, alarm >= p.freeze_at, FREEZE)
+        np.putmask(action, alarm >= p.flee_at, FLEE)
 
         # A dial that goes round the sounds several times, so that small differences are heard.
-        word = (p.voice_steps * (fear + lure + felt_fear)).astype(int) % len(WORDS)
+        word = _DIAL.take((p.voice_steps * (fear + lure + felt_fear)).astype(int), mode="clip")
         return Response(fear, lure, felt_fear, felt_lure, action, word, turn_rad(action, percept))
 
 
 def _within_unit(values: Floats) -> Floats:
-    """Clip to 0..1, faster than np.clip does for a few lives."""
-    return np.minimum(np.maximum(values, 0.0), 1.0)
+    """Clip to 0..1 in place, faster than np.clip does for a few lives."""
+    return np.minimum(np.maximum(values, 0.0, out=values), 1.0, out=values)

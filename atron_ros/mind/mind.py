@@ -109,9 +109,7 @@ class Mind:
             if name not in percept.channels:
                 raise PerceptError(f"{self.model_name} needs the channel {name!r} in each percept")
         lives = len(self) if rows is None else len(rows)
-        if len(percept) == 1 and lives != 1:
-            percept = percept.take(np.zeros(lives, dtype=int))
-        if len(percept) != lives:
+        if len(percept) not in (1, lives):
             raise PerceptError(f"a percept for {len(percept)} lives reached {lives}")
         if rows is None:
             return self._step(self.state, percept)
@@ -119,11 +117,18 @@ class Mind:
             return self._step(state, percept)
 
     def _step(self, state: State, percept: Percept) -> Response:
+        lives, odd = len(state["seed"]), np.count_nonzero(percept.duration != self.model.period_s)
+        whole = not (odd or state["pending_share"].any())
+        if len(percept) != lives and not (whole and self.model.elementwise):
+            percept = percept.take(np.zeros(lives, dtype=int))
+        if not (self.model.elementwise or percept.values.flags.c_contiguous):
+            # numpy adds along a row in an order that follows the layout, and so rounds otherwise.
+            percept = Percept.from_values(np.ascontiguousarray(percept.values), percept.channels)
         impression = self.model.feel(state, percept)
-        if state["pending_share"].any() or (percept.duration != self.model.period_s).any():
-            self._fill_periods(state, percept)
-        else:
+        if whole:
             self._live(state, percept, impression)
+        else:
+            self._fill_periods(state, percept)
         state["steps"] += np.uint64(1)
         return self.model.respond(state, percept, impression)
 

@@ -50,6 +50,8 @@ class Model(ABC, Generic[P, Impression]):
     additions: ClassVar[tuple[Addition, ...]] = ()
     period_s: ClassVar[float] = 1.0
     channels: ClassVar[tuple[str, ...]] = ()  # those that each percept must carry
+    # If so, a percept may come as one row for all lives, or in any memory order, which is quicker.
+    elementwise: ClassVar[bool] = False
     weight_names: ClassVar[tuple[str, ...]] = ()  # the columns of state["weights"] a user may set
     weight_limit: ClassVar[float] = 100.0
 

@@ -156,6 +156,11 @@ class Percept:
         channels = {name: values[rows] for name, values in self.channels.items()}
         return self.from_values(self.values[rows], channels)
 
+    def for_each(self, lives: int) -> Percept:
+        """Copy one life's percept for many, laid out so that each feature is quick to change."""
+        channels = {name: values.repeat(lives, 0) for name, values in self.channels.items()}
+        return self.from_values(self.values.T.repeat(lives, 1).T, channels)
+
     def clear_event(self) -> None:
         """Leave the place, the company and the time, with nothing to see, hear or suffer."""
         self.values[:, _OF_THE_EVENT] = 0.0

@@ -61,6 +61,18 @@ def test_whoever_else_takes_part_each_life_goes_as_it_would_alone(model, history
     assert [to_bytes(batch.take([row])) for row in range(4)] == list(map(to_bytes, alone))
 
 
+@every_model
+@settings(max_examples=6)
+@given(history=histories)
+def test_a_percept_is_the_same_shared_or_copied_for_each(model, history):
+    alone, shared, copied = Mind(model), Mind(model, seed=[0, 0]), Mind(model, seed=[0, 0])
+    for percept in history:
+        answer = outputs(alone.step(percept))
+        assert outputs(shared.step(percept), 1) == answer
+        assert outputs(copied.step(percept.for_each(2)), 1) == answer
+    assert to_bytes(shared.take([1])) == to_bytes(copied.take([1])) == to_bytes(alone)
+
+
 def test_a_crowd_with_full_memories_lives_as_each_would_alone():
     chance, crowd, met = np.random.default_rng(0), Mind("atron", seed=range(20)), []
     alone = {row: crowd.take([row]) for row in (0, 9, 19)}
