@@ -9,7 +9,7 @@ from rosbags.interfaces import Nodetype
 from rosbags.serde import SerdeError
 
 from atron_ros.bags.batch import Batch, at_every_byte
-from atron_ros.bags.definitions import typestore
+from atron_ros.bags.definitions import typestore_for
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
@@ -51,7 +51,7 @@ def decode(batch: Batch, last_field: str | None = None) -> dict[str, Any]:
 def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
-        return typestore().deserialize_cdr(batch[index], batch.type_name)
+        return typestore_for(batch.type_name).deserialize_cdr(batch[index], batch.type_name)
     except (SerdeError, AssertionError):
         raise _unreadable(batch) from None
 
@@ -77,7 +77,7 @@ class _Cursor:
 
     def message(self, type_name: str, last_field: str | None = None) -> dict[str, Any]:
         columns = {}
-        for name, description in typestore().fielddefs[type_name][1]:
+        for name, description in typestore_for(type_name).fielddefs[type_name][1]:
             columns[name] = self._field(*description)
             if name == last_field:
                 break

@@ -9,6 +9,10 @@ from rosbags.typesys.store import Typestore
 from atron_ros.shipped import MESSAGES
 
 _STANDARD = {"Header": "std_msgs/msg/Header", "Time": "builtin_interfaces/msg/Time"}
+_STANDARD_TEXTS = {
+    "Time": "int32 sec\nuint32 nanosec",
+    "Header": "builtin_interfaces/Time stamp\nstring frame_id",
+}
 
 
 def type_name(name: str) -> str:
@@ -17,13 +21,29 @@ def type_name(name: str) -> str:
 
 
 @cache
-def typestore() -> Typestore:
-    store = get_typestore(Stores.ROS2_JAZZY)
-    for path in sorted(MESSAGES.glob("*.msg")):
-        store.register(get_types_from_msg(path.read_text(encoding="utf-8"), type_name(path.stem)))
+def own_typestore() -> Typestore:
+    """Our types alone, which load in a fifth of the time that all of ROS takes."""
+    store = get_typestore(Stores.EMPTY)
+    texts = {path.stem: path.read_text(encoding="utf-8") for path in sorted(MESSAGES.glob("*.msg"))}
+    types = {}
+    for name, text in {**_STANDARD_TEXTS, **texts}.items():
+        types.update(get_types_from_msg(text, type_name(name)))
+    store.register(types)
     return store
 
 
 @cache
+def typestore() -> Typestore:
+    """Our types, and the standard ones."""
+    store, own = get_typestore(Stores.ROS2_JAZZY), own_typestore().fielddefs
+    store.register({name: own[name] for name in own.keys() - store.fielddefs.keys()})
+    return store
+
+
+def typestore_for(full_name: str) -> Typestore:
+    return own_typestore() if full_name in own_typestore().types else typestore()
+
+
+@cache
 def class_of(name: str) -> Any:
-    return typestore().types[type_name(name)]
+    return own_typestore().types[type_name(name)]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from atron_ros.bags.definitions import class_of, type_name, typestore
+from atron_ros.bags.definitions import class_of, own_typestore, type_name
 from atron_ros.bags.writer import BagWriter
 from atron_ros.mind import Mind, Percept
 from atron_ros.mind.response import Answer
@@ -29,7 +29,7 @@ class Scribe:
     def __init__(self, bag: BagWriter, now_ns: int) -> None:
         self.now_ns, self._bag = now_ns, bag
         self.messages = Messages(class_of, np.ascontiguousarray)
-        self._serialize = typestore().serialize_cdr
+        self._serialize = own_typestore().serialize_cdr
 
     def header(self) -> Any:
         return self.messages.header(min(self.now_ns, _LAST_STAMP_NS))

@@ -12,7 +12,7 @@ from typing import Concatenate, ParamSpec
 
 from mcap.writer import Writer
 
-from atron_ros.bags.definitions import typestore
+from atron_ros.bags.definitions import typestore_for
 from atron_ros.bags.metadata import Part, Topic, metadata_yaml
 from atron_ros.errors import AtronError
 
@@ -114,7 +114,8 @@ class BagWriter:
 
     def _register(self, topic: Topic) -> None:
         if topic.type_name not in self._schema_ids:
-            definition = typestore().generate_msgdef(topic.type_name, ros_version=2)[0]
+            store = typestore_for(topic.type_name)
+            definition = store.generate_msgdef(topic.type_name, ros_version=2)[0]
             schema_id = self._mcap.register_schema(topic.type_name, "ros2msg", definition.encode())
             self._schema_ids[topic.type_name] = schema_id
         metadata = {"offered_qos_profiles": topic.qos_yaml, "topic_type_hash": topic.type_hash}
@@ -125,4 +126,4 @@ class BagWriter:
 
 @cache
 def _hash(type_name: str) -> str:
-    return typestore().hash_rihs01(type_name)
+    return typestore_for(type_name).hash_rihs01(type_name)
