@@ -45,8 +45,18 @@ add_python_executable(lion_world atron_ros.nodes.world_node)
 
 if(BUILD_TESTING)
   find_package(ament_cmake_pytest REQUIRED)
-  # Anywhere but the source folder, whose atron_ros/ would hide the generated messages.
-  ament_add_pytest_test(pytest test WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" TIMEOUT 1200)
+  # What an install can break, with no more than package.xml asks for. `./dev test` runs the rest.
+  set(tests bags/test_format_1 nodes/test_mind_node nodes/test_dashboard_node)
+  ament_index_has_resource(has_launch packages launch_ros)
+  if(has_launch)
+    list(APPEND tests launch_files/test_lion_demo)
+  endif()
+  foreach(test ${tests})
+    get_filename_component(name ${test} NAME)
+    # Anywhere but the source folder, whose atron_ros/ would hide the generated messages.
+    ament_add_pytest_test(${name} test/${test}.py
+      WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" TIMEOUT 900)
+  endforeach()
 endif()
 
 ament_export_dependencies(rosidl_default_runtime)

@@ -1,18 +1,15 @@
 """The install without ROS. With ROS, colcon follows CMakeLists.txt instead."""
 
+from pathlib import Path
+
 from setuptools import find_packages, setup
 
 PAGES = "atron_ros.views.pages"
-SHARED = {
-    "atron_ros.share.msg": "msg",
-    "atron_ros.share.config.minds": "config/minds",
-    "atron_ros.share.config.networks": "config/networks",
-    "atron_ros.share.config.peers": "config/peers",
-    "atron_ros.share.config.scenarios": "config/scenarios",
-}
+FOLDERS = [Path("msg"), *(path for path in sorted(Path("config").iterdir()) if path.is_dir())]
+SHARED = {".".join(["atron_ros.share", *folder.parts]): folder.as_posix() for folder in FOLDERS}
 
 setup(
     packages=[*find_packages(include=["atron_ros*"]), PAGES, *SHARED],
     package_dir={"atron_ros": "atron_ros", **SHARED},
-    package_data={PAGES: ["*"], **{package: ["*.mind", "*.msg", "*.yaml"] for package in SHARED}},
+    package_data={package: ["*"] for package in (PAGES, *SHARED)},
 )
