@@ -1,17 +1,25 @@
 """YAML as people type it, read so that a mistake can be traced to its line."""
 
 from collections.abc import Sequence
+from os.path import expanduser
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import yaml
 
-from atron_ros.errors import AtronError, unknown
+from atron_ros.errors import AtronError, quoted, unknown
 
+# Each holds with every alias written out.
 MAX_BYTES = 32 * 2**20
 MAX_DEPTH = 32
-MAX_VALUES = 3_000_000  # with every alias written out
-_MERGE, _NULL = "tag:yaml.org,2002:merge", "tag:yaml.org,2002:null"
+MAX_VALUES = 3_000_000
+_TAG = "tag:yaml.org,2002:"
+_MERGE, _NULL = f"{_TAG}merge", f"{_TAG}null"
+_LOOKALIKES = {
+    "\xa0": "no-break spaces, as from a web page",
+    "\u3000": "full-width spaces",
+    "\uff1a": "full-width colons",
+}
 
 
 class _Loader(yaml.CSafeLoader):
@@ -21,22 +29,46 @@ class _Loader(yaml.CSafeLoader):
         first: [(tag, pattern) for tag, pattern in resolvers if tag in (_MERGE, _NULL)]
         for first, resolvers in yaml.CSafeLoader.yaml_implicit_resolvers.items()
     }
+    yaml_constructors: ClassVar[Any] = {
+        None: yaml.CSafeLoader.construct_undefined,
+        **{
+            _TAG + kind: yaml.CSafeLoader.yaml_constructors[_TAG + kind]
+            for kind in ("map", "seq", "null")
+        },
+        **{
+            _TAG + kind: yaml.CSafeLoader.construct_yaml_str
+            for kind in ("str", "int", "float", "bool", "merge")
+        },
+    }
 
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         if not hasattr(node, "flattened"):  # after a merge, keys repeat by design
             seen = set()
             for key, _ in node.value:
-                if str(key.value) in seen:
-                    raise _mistake(f"{key.value!r} is given twice", key.start_mark)
-                seen.add(str(key.value))
+                if not isinstance(key, yaml.ScalarNode):
+                    raise _mistake("a key must be a name, not a list or mapping", key.start_mark)
+                if key.value in seen:
+                    raise _mistake(f"{quoted(key.value)} is given twice", key.start_mark)
+                seen.add(key.value)
             node.flattened = True  # type: ignore[attr-defined]
         super().flatten_mapping(node)
+
+
+class _Size(NamedTuple):
+    values: int
+    characters: int
+    depth: int
+
+
+def path_of(name: str | Path, folder: Path = Path()) -> Path:
+    """Place a path as it was typed. Unlike pathlib, take `~nobody` for a plain name."""
+    return folder / expanduser(name)  # noqa: PTH111
 
 
 def read(name: str | Path, kind: str, shipped: Path, folder: Path = Path()) -> tuple[Path, bytes]:
     """Open one of the files in `shipped` by its bare name, or any other by its path."""
     known = {path.stem: path for path in shipped.glob("*.yaml")}
-    path = known.get(str(name)) or folder / Path(name).expanduser()
+    path = known.get(str(name)) or path_of(name, folder)
     try:
         with path.open("rb") as file:
             return path, file.read(MAX_BYTES + 1)
@@ -48,6 +80,8 @@ def read(name: str | Path, kind: str, shipped: Path, folder: Path = Path()) -> t
 
 def parse(text: bytes | str, source: str) -> Any:
     """Give nested dicts, lists, strings and None."""
+    if isinstance(text, str):
+        text = text.encode(errors="surrogatepass")  # then refused by its place, as in a file
     if len(text) > MAX_BYTES:
         raise AtronError(f"{source}: larger than the limit of {MAX_BYTES >> 20} MiB")
     try:
@@ -59,15 +93,19 @@ def parse(text: bytes | str, source: str) -> Any:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         if cause.endswith("cannot start any token") or "tab character" in cause:
             cause += " (indent with spaces, not tabs, and quote text that starts with a sign)"
-        if "\xa0".encode() in (text.encode() if isinstance(text, str) else text):
-            cause += " (the text has no-break spaces, as from a web page; retype them)"
-        raise AtronError(f"{source}{line}: {cause}") from None
+        raise AtronError(f"{source}{line}: {cause}{lookalikes(text, mark.line + 1 if mark else 1)}") from None
     except yaml.reader.ReaderError as error:
         raise AtronError(
             f"{source}: byte {error.position} is not text ({error.reason}); save the file as UTF-8"
         ) from None
-    except (ValueError, KeyError, AttributeError) as error:  # a tag, such as !!int, on other text
-        raise AtronError(f"{source}: a value does not fit its !!tag ({error})") from None
+
+
+def lookalikes(text: bytes | str, line: int) -> str:
+    """Give a hint if that line, or one beside it, has signs that only look like YAML's own."""
+    lines = text if isinstance(text, str) else text.decode(errors="replace")
+    near = "".join(lines.split("\n", line + 1)[max(line - 2, 0) : line + 1])
+    found = [name for sign, name in _LOOKALIKES.items() if sign in near]
+    return f" (the text has {' and '.join(found)}; retype them)" if found else ""
 
 
 def line_of(text: bytes | str, path: Sequence[object]) -> int:
@@ -87,23 +125,38 @@ def line_of(text: bytes | str, path: Sequence[object]) -> int:
     return line + 1
 
 
-def _check_size(text: bytes | str) -> None:
+def _check_size(text: bytes) -> None:
     """Refuse before building anything: libyaml recurses, and aliases multiply."""
-    values = 0
-    opened: list[tuple[str | None, int]] = []
-    sizes: dict[str | None, int] = {}
+    values = characters = deepest = 0  # `deepest` is within the innermost open collection
+    opened: list[tuple[str | None, _Size]] = []
+    anchored: dict[str | None, _Size] = {}
     for event in yaml.parse(text, _Loader):
-        if isinstance(event, yaml.CollectionEndEvent):
-            anchor, start = opened.pop()
-            sizes[anchor] = values - start
+        if isinstance(event, yaml.ScalarEvent):
+            values, characters = values + 1, characters + len(event.value)
+            if event.anchor:
+                anchored[event.anchor] = _Size(1, len(event.value), 0)
         elif isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, values))
-            sizes[event.anchor] = MAX_VALUES  # an alias inside its own anchor has no end
-        values += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if len(opened) > MAX_DEPTH:
+            opened.append((event.anchor, _Size(values, characters, deepest)))
+            values, deepest = values + 1, len(opened)
+            if event.anchor:  # an alias inside its own anchor has no end
+                anchored[event.anchor] = _Size(MAX_VALUES, 0, 0)
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, before = opened.pop()
+            if anchor:
+                anchored[anchor] = _Size(
+                    values - before.values, characters - before.characters, deepest - len(opened)
+                )
+            deepest = max(deepest, before.depth)
+        elif isinstance(event, yaml.AliasEvent) and (size := anchored.get(event.anchor)):
+            values, characters = values + size.values, characters + size.characters
+            deepest = max(deepest, len(opened) + size.depth)
+        if deepest > MAX_DEPTH:
             raise _mistake(f"nested deeper than the limit of {MAX_DEPTH}", event.start_mark)
         if values > MAX_VALUES:
             raise _mistake(f"more values than the limit of {MAX_VALUES:,}", event.start_mark)
+        if characters > MAX_BYTES:
+            problem = f"its aliases make it larger than the limit of {MAX_BYTES >> 20} MiB"
+            raise _mistake(problem, event.start_mark)
 
 
 def _mistake(problem: str, mark: Any) -> yaml.MarkedYAMLError:

@@ -1,18 +1,34 @@
 """Voluptuous validators for the values in a YAML file, worded for the person who typed them."""
 
-import reprlib
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from typing import Any
 
 from voluptuous import Boolean, Invalid, Schema
 
-from atron_ros.errors import unknown
+from atron_ros import document
+from atron_ros.errors import AtronError, plain, quoted, unknown
 
 Validator = Callable[[Any], Any]
 
 
+def load(content: bytes, source: str, check: Validator, whole_name: str) -> Any:
+    """Parse and check a file. `whole_name` is the place of a mistake that has no other."""
+    try:
+        return check(document.parse(content, source))
+    except Invalid as error:
+        raise AtronError(located(error, content, source, whole_name)) from None
+
+
+def located(error: Invalid, content: bytes | str, source: str, whole_name: str) -> str:
+    """Word a mistake with its file, line and place."""
+    place = ".".join(map(plain, error.path)) or whole_name
+    line = document.line_of(content, error.path)
+    return f"{source}:{line}: {place}: {error.msg}{document.lookalikes(content, line)}"
+
+
 def _expected(what: str, value: object) -> Invalid:
-    return Invalid(f"must be {what}, not {'empty' if value is None else reprlib.repr(value)}")
+    return Invalid(f"must be {what}, not {'empty' if value is None else quoted(value)}")
 
 
 def number(low: float, high: float) -> Validator:
@@ -22,7 +38,7 @@ def number(low: float, high: float) -> Validator:
         try:
             if low <= float(value) <= high:
                 return float(value)
-        except (TypeError, ValueError):
+        except (TypeError, ValueError, OverflowError):
             pass
         raise _expected(f"a number from {low:g} to {high:g}", value)
 
@@ -34,10 +50,10 @@ def whole(low: int, high: int) -> Validator:
 
     def check(value: Any) -> int:
         try:
-            exact = int(value) if str(value).isdecimal() else float(value)
+            exact = Decimal(str(value))  # a float would round a long seed
             if low <= exact <= high and exact == int(exact):
                 return int(exact)
-        except (TypeError, ValueError):
+        except ArithmeticError:
             pass
         raise _expected(f"a whole number from {low} to {high}", value)
 
@@ -53,9 +69,11 @@ def flag(value: Any) -> bool:
 
 
 def text(value: Any) -> str:
-    """Accept any scalar."""
+    """Accept any scalar that a ROS message and a file's name can hold."""
     if not isinstance(value, str):
         raise _expected("text", value)
+    if "\0" in value:
+        raise _expected("text with no NUL character", value)
     return value
 
 

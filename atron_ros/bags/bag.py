@@ -1,7 +1,6 @@
 """Any rosbag2 recording, as blocks of serialised messages."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
@@ -11,10 +10,11 @@ from typing import BinaryIO
 
 import zstandard
 
-from atron_ros.bags.batch import Batch
-from atron_ros.bags.mcap_file import MAX_RECORD_BYTES, McapFile
-from atron_ros.bags.sqlite_file import sqlite_blocks
-from atron_ros.errors import AtronError
+from atron_ros.bags.batch import BLOCK_BYTES, Batch, blocks_of, in_order
+from atron_ros.bags.mcap_file import McapFile
+from atron_ros.bags.sqlite_file import sqlite_messages
+from atron_ros.bags.unpacking import TooLargeError, Unpacker
+from atron_ros.errors import AtronError, plain
 
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -42,13 +42,14 @@ class Bag:
         base = 0
         for path in self._files:
             try:
-                for block in self._blocks(path):
+                unpacker = Unpacker(path.stat().st_size)
+                for block in _unpacked(self._blocks(path, unpacker), unpacker):
                     self.topics.update({batch.topic: batch.type_name for batch in block})
-                    yield [_unpacked(batch).after(base) for batch in block]
+                    yield [batch.after(base) for batch in block]
                     base += max((int(batch.order[-1]) + 1 for batch in block), default=0)
             except (AtronError, OSError, zstandard.ZstdError) as error:
                 cause = getattr(error, "strerror", None) or error
-                if not self.topics and path == self._files[-1]:
+                if isinstance(error, TooLargeError) or (not self.topics and path == self._files[-1]):
                     raise AtronError(f"{path}: {cause}") from None
                 self._warn(path, f"is left out: {cause}")
 
@@ -58,7 +59,7 @@ class Bag:
         held = f"it holds {_some(found) or 'no messages'}"
         return AtronError("; ".join([f"{self.path}: has no {what}", held, *self.warnings]))
 
-    def _blocks(self, path: Path) -> Iterator[list[Batch]]:
+    def _blocks(self, path: Path, unpacker: Unpacker) -> Iterator[list[Batch]]:
         warn = partial(self._warn, path)
         with ExitStack() as opened:
             file: BinaryIO = opened.enter_context(path.open("rb"))
@@ -68,11 +69,12 @@ class Bag:
             if ".db3" in path.suffixes[-2:]:
                 if packed:
                     path = Path(opened.enter_context(TemporaryDirectory()), path.stem)
-                    with path.open("wb") as plain:
-                        shutil.copyfileobj(file, plain)
-                yield from sqlite_blocks(path, warn)
+                    with path.open("wb") as copy:
+                        while piece := unpacker.read(file, BLOCK_BYTES):
+                            copy.write(piece)
+                yield from blocks_of(sqlite_messages(path, unpacker, warn))
             elif path.name.endswith(_SUFFIXES):
-                yield from McapFile(file, warn)
+                yield from McapFile(file, unpacker, warn)
             else:
                 raise AtronError(
                     f"not a bag, but a file that begins {file.read(24)!r}; "
@@ -105,15 +107,23 @@ def _number(path: Path) -> int:
     return int(numbered[1]) if numbered else 0
 
 
-def _unpacked(batch: Batch) -> Batch:
+def _unpacked(blocks: Iterator[list[Batch]], unpacker: Unpacker) -> Iterator[list[Batch]]:
     """Undo rosbag2's compression of single messages. CDR never begins as zstd does."""
-    if not batch.buffer.startswith(_ZSTD_MAGIC, batch.starts[0]):
-        return batch
-    unpack = zstandard.ZstdDecompressor().decompress
-    messages = [unpack(batch[index], MAX_RECORD_BYTES) for index in range(len(batch))]
-    return Batch.of(batch.topic, batch.type_name, messages, batch.time_ns, batch.order)
+    for block in blocks:
+        if not any(batch.buffer.startswith(_ZSTD_MAGIC, batch.starts[0]) for batch in block):
+            yield block
+            continue
+        yield from blocks_of(
+            (
+                batch.topic,
+                batch.type_name,
+                unpacker.zstd(data) if (data := batch[index]).startswith(_ZSTD_MAGIC) else data,
+                batch.time_ns[index],
+            )
+            for batch, index in in_order(block)
+        )
 
 
 def _some(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
-    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return ", ".join(map(plain, names[:_MOST_NAMED])) + (f" and {more} more" if more > 0 else "")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from atron_ros.mind.arrays import Indices
 
 BLOCK_BYTES = 8 * 2**20  # how much of a bag is in memory at a time
+MESSAGE_OVERHEAD_BYTES = 32  # what even an empty message costs
 _WORTH_COPYING_BYTES = 10_000  # of buffer per message
 
 
@@ -54,6 +56,34 @@ class Batch:
     def after(self, base: int) -> Batch:
         """Place these messages behind `base` earlier ones."""
         return replace(self, order=self.order + base)
+
+
+def in_order(block: Sequence[Batch]) -> Iterator[tuple[Batch, int]]:
+    """Give each message's batch and index, in the order of recording."""
+    places = sorted(
+        (order, number, index)
+        for number, batch in enumerate(block)
+        for index, order in enumerate(batch.order.tolist())
+    )
+    return ((block[number], index) for _, number, index in places)
+
+
+def blocks_of(messages: Iterable[tuple[str, str, bytes, int]]) -> Iterator[list[Batch]]:
+    """Gather (topic, type, data, time in ns) into blocks: for each stretch, one batch per topic."""
+    topics: dict[tuple[str, str], list[tuple[bytes, int, int]]] = defaultdict(list)
+    size = 0
+
+    def block() -> list[Batch]:
+        return [Batch.of(*topic, *zip(*own, strict=True)) for topic, own in topics.items()]
+
+    for topic, type_name, data, time_ns in messages:
+        topics[topic, type_name].append((data, time_ns, size))
+        size += len(data) + MESSAGE_OVERHEAD_BYTES
+        if size >= BLOCK_BYTES:
+            yield block()
+            topics.clear()
+            size = 0
+    yield block()
 
 
 def at_every_byte(buffer: bytes, dtype: str) -> NDArray[Any]:

@@ -1,6 +1,7 @@
 """Decode a batch of CDR messages into columns: one numpy step per field, not per message."""
 
 from collections.abc import Sequence
+from struct import error as StructError
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,9 +11,10 @@ from rosbags.serde import SerdeError
 
 from atron_ros.bags.batch import Batch, at_every_byte
 from atron_ros.bags.definitions import typestore
-from atron_ros.errors import AtronError
+from atron_ros.errors import AtronError, plain
 from atron_ros.mind.arrays import Indices
 
+MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
 
@@ -52,12 +54,13 @@ def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
         return typestore().deserialize_cdr(batch[index], batch.type_name)
-    except (SerdeError, AssertionError):
+    except (SerdeError, AssertionError, LookupError, ValueError, StructError):
         raise _unreadable(batch) from None
 
 
 def _unreadable(batch: Batch) -> AtronError:
-    return AtronError(f"{batch.topic} has a message that is damaged, or not a {batch.type_name}")
+    topic, kind = plain(batch.topic), plain(batch.type_name)
+    return AtronError(f"{topic} has a message that is damaged, or not a {kind}")
 
 
 class _Texts(dict[bytes, str]):
@@ -95,9 +98,14 @@ class _Cursor:
         (item_kind, item), counts = detail[0], self._counts()
         if item_kind == Nodetype.BASE and item[0] != "string":
             return self._spans(item[0], counts)
-        positions = []
-        for position in range(counts.max(initial=0)):
-            rows = np.flatnonzero(counts > position)
+        if (longest := counts.max(initial=0)) > MAX_LIST_ENTRIES:
+            raise AtronError(
+                f"a message lists {longest:,} names or channels, "
+                f"but the limit is {MAX_LIST_ENTRIES:,}"
+            )
+        positions, rows = [], np.arange(len(counts))
+        for position in range(longest):
+            rows = rows[counts[rows] > position]
             inner = _Cursor(self._buffer, self._origins[rows], self._sizes[rows], self._at[rows])
             positions.append((rows, inner._field(item_kind, item)))
             self._at[rows] = inner._at

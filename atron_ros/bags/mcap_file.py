@@ -10,17 +10,16 @@ from struct import error as StructError
 from typing import IO
 from zlib import crc32
 
-import lz4.frame
 import numpy as np
 import zstandard
 from mcap.opcode import Opcode
 from mcap.writer import MCAP0_MAGIC
 
-from atron_ros.bags.batch import BLOCK_BYTES, Batch, at_every_byte
+from atron_ros.bags.batch import BLOCK_BYTES, MESSAGE_OVERHEAD_BYTES, Batch, at_every_byte
+from atron_ros.bags.unpacking import MAX_RECORD_BYTES, Unpacker
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
-MAX_RECORD_BYTES = 2**30
 _RECORD = Struct("<BQ")  # opcode, length
 _CHUNK = Struct("<16xQII")  # uncompressed size, its CRC, length of the compression's name
 _SCHEMA = Struct("<HI")  # id, length of the name
@@ -33,11 +32,10 @@ _INLINE = (Opcode.SCHEMA, Opcode.CHANNEL, Opcode.MESSAGE)
 class McapFile:
     """Yields blocks: for each stretch of the file, one batch per topic."""
 
-    def __init__(self, file: IO[bytes], warn: Callable[[str], None]) -> None:
-        self._file, self._warn = file, warn
+    def __init__(self, file: IO[bytes], unpacker: Unpacker, warn: Callable[[str], None]) -> None:
+        self._file, self._unpacker, self._warn = file, unpacker, warn
         self._type_names: dict[int, str] = {}
         self._channels: dict[int, tuple[str, int]] = {}
-        self._zstd = zstandard.ZstdDecompressor()
 
     def __iter__(self) -> Iterator[list[Batch]]:
         if not MCAP0_MAGIC.startswith(self._file.read(len(MCAP0_MAGIC))):
@@ -59,12 +57,14 @@ class McapFile:
         yield self._block(b"".join(pieces), indexes)
 
     def _records(self) -> Iterator[tuple[int, bytes, bytes]]:
-        read = self._file.read
-        while len(head := read(_RECORD.size)) == _RECORD.size:
+        while len(head := self._file.read(_RECORD.size)) == _RECORD.size:
             opcode, length = _RECORD.unpack(head)
             if opcode in (Opcode.DATA_END, Opcode.FOOTER):
                 return
-            if not opcode or length > MAX_RECORD_BYTES or len(body := read(length)) < length:
+            if not opcode or length > MAX_RECORD_BYTES:
+                break
+            self._unpacker.spend(MESSAGE_OVERHEAD_BYTES)
+            if len(body := self._unpacker.read(self._file, length)) < length:
                 break
             yield opcode, head, body
         self._warn("ends abruptly, and is read up to there")
@@ -74,14 +74,13 @@ class McapFile:
             size, checksum, name_length = _CHUNK.unpack_from(chunk)
             compression = chunk[_CHUNK.size : _CHUNK.size + name_length]
             records = chunk[_CHUNK.size + name_length + 8 :]
-            if size <= MAX_RECORD_BYTES:
-                if compression == b"zstd":
-                    records = self._zstd.stream_reader(records).read(size)
-                elif compression == b"lz4":
-                    records = lz4.frame.LZ4FrameDecompressor().decompress(records, size)
-                if len(records) == size and checksum in (0, crc32(records)):
-                    return records
-        except (StructError, zstandard.ZstdError, RuntimeError):
+            if compression == b"zstd":
+                records = self._unpacker.zstd(records, size)
+            elif compression == b"lz4":
+                records = self._unpacker.lz4(records, size)
+            if len(records) == size and checksum in (0, crc32(records)):
+                return records
+        except (StructError, zstandard.ZstdError, RuntimeError, EOFError):
             pass
         self._warn("has a damaged chunk, which is left out")
         return b""
@@ -100,7 +99,11 @@ class McapFile:
                     kind = self._type_names.get(schema, "")
                     sizes = numbers[own + 1] + _RECORD.size - _DATA_AT
                     times = numbers[own + _LOG_TIME_AT]
+                    if sizes.min() < 0:
+                        raise ValueError
                     batches.append(Batch(topic, kind, buffer, own + _DATA_AT, sizes, times, own))
+                else:
+                    self._warn("has messages of an unknown topic, which are left out")
         except (IndexError, ValueError, StructError):
             self._warn("has a damaged part, which is left out")
             return []
@@ -128,6 +131,8 @@ class McapFile:
         while at < end:
             opcode, length = _RECORD.unpack_from(buffer, at)
             body = at + _RECORD.size
+            if not opcode or body + length > end:
+                raise ValueError
             if opcode == Opcode.MESSAGE:
                 yield at
             elif opcode == Opcode.SCHEMA:

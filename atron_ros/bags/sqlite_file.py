@@ -1,42 +1,48 @@
 """Read a rosbag2 .db3 file."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from atron_ros.bags.batch import BLOCK_BYTES, Batch
-from atron_ros.errors import AtronError
+from atron_ros.bags.batch import MESSAGE_OVERHEAD_BYTES
+from atron_ros.bags.unpacking import MAX_RECORD_BYTES, Unpacker
+from atron_ros.errors import AtronError, plain
 
-_Messages = dict[int, list[tuple[bytes, int, int]]]
+# SQLite quotes a damaged file's own bytes in its errors, and believes the sizes in it.
+_DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
+_MESSAGES = f"""
+    SELECT topic_id, timestamp, length(data),
+        CASE WHEN length(data) <= {MAX_RECORD_BYTES} THEN data END
+    FROM messages ORDER BY rowid"""
 
 
-def sqlite_blocks(path: Path, warn: Callable[[str], None]) -> Iterator[list[Batch]]:
-    """Yield blocks: for each stretch of the file, one batch per topic."""
-    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+def sqlite_messages(
+    path: Path, unpacker: Unpacker, warn: Callable[[str], None]
+) -> Iterator[tuple[str, str, bytes, int]]:
+    """Yield each message's topic, type, data and time in ns."""
+    with ExitStack() as opened:
         try:
+            address = f"{path.resolve().as_uri()}?mode=ro"
+            database = opened.enter_context(closing(sqlite3.connect(address, uri=True)))
             # Without this, SQLite refuses all of a file that is shorter than its header says.
             database.execute("PRAGMA writable_schema = ON")
+            database.set_authorizer(_no_views)
             found = database.execute("SELECT id, name, type FROM topics")
-            topics = {topic_id: (name, kind) for topic_id, name, kind in found}
-        except sqlite3.Error as error:
-            raise AtronError(f"not a rosbag2 database ({error})") from None
-
-        def block(messages: _Messages) -> list[Batch]:
-            known = messages.keys() & topics.keys()
-            return [Batch.of(*topics[each], *zip(*messages[each], strict=True)) for each in known]
-
-        messages: _Messages = defaultdict(list)
-        size = 0
+            topics = {topic_id: (str(name), str(kind)) for topic_id, name, kind in found}
+        except _DAMAGE as error:
+            raise AtronError(f"not a rosbag2 database ({plain(error)})") from None
         try:
-            rows = database.execute("SELECT topic_id, data, timestamp FROM messages ORDER BY id")
-            for topic_id, data, time_ns in rows:
-                messages[topic_id].append((data, time_ns, size))
-                size += len(data) + 1
-                if size >= BLOCK_BYTES:
-                    yield block(messages)
-                    messages, size = defaultdict(list), 0
-        except (sqlite3.Error, TypeError):
+            for topic_id, time_ns, size, data in database.execute(_MESSAGES):
+                unpacker.spend((size or 0) + MESSAGE_OVERHEAD_BYTES)
+                if topic_id in topics and type(data) is bytes and type(time_ns) is int:
+                    yield *topics[topic_id], data, time_ns
+                else:
+                    warn("has a damaged message, which is left out")
+        except _DAMAGE:
             warn("ends abruptly, and is read up to there")
-        yield block(messages)
+
+
+def _no_views(action: int, _a: object, _b: object, _database: object, view: str | None) -> int:
+    """A view in place of a table is a program, which need never end."""
+    return sqlite3.SQLITE_DENY if view else sqlite3.SQLITE_OK

@@ -12,11 +12,12 @@ from atron_ros.world import robots
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     """Read `KEY=VALUE` strings, each value as YAML."""
-    overrides = {}
+    overrides: dict[str, Any] = {}
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not (key.strip() and equals):
             raise AtronError(f"--set {assignment}: write it as KEY=VALUE")
+        overrides.pop(key.strip(), None)  # it must also follow those that came between
         overrides[key.strip()] = document.parse(value, f"--set {key}")
     return overrides
 
@@ -25,6 +26,8 @@ def overridden(node: Any, path: list[str], value: Any, done: tuple[str, ...] = (
     """Copy `node` with one value replaced. A list's entries go by index, or all of one name."""
     if not path:
         return value
+    if len(path) > document.MAX_DEPTH:
+        raise Invalid(f"nested deeper than the limit of {document.MAX_DEPTH}")
     key, rest, here = path[0], path[1:], (*done, path[0])
     if done == ("robots",):
         node = robots.by_name(node)

@@ -14,6 +14,19 @@ from atron_ros.mind.percept import FEATURES, Percept
 from atron_ros.world.world import MAX_ROBOTS, MAX_TICKS, Scene, World
 
 MAX_EVENTS = 200_000
+MAX_CHANNEL_NUMBERS = 100_000  # of one event; every robot gets a copy
+_CHANNELS = schema.map_of(
+    schema.text, schema.list_of(schema.number(-1e30, 1e30), MAX_CHANNEL_NUMBERS)
+)
+
+
+def _channels(value: Any) -> dict[str, list[float]]:
+    channels: dict[str, list[float]] = _CHANNELS(value)
+    if (count := sum(map(len, channels.values()))) > MAX_CHANNEL_NUMBERS:
+        raise Invalid(f"has {count:,} numbers, but the limit is {MAX_CHANNEL_NUMBERS:,}")
+    return channels
+
+
 _NUMBERS = ("size", "distance", "sound", "motion", "harm", "duration", "bearing")
 _FEATURE_KEYS = {
     **{name: schema.number(FEATURES[name].low, FEATURES[name].high) for name in _NUMBERS},
@@ -22,7 +35,7 @@ _FEATURE_KEYS = {
         for name in ("look", "place")
     },
     "allies": schema.whole(0, int(FEATURES["allies"].high)),
-    "channels": schema.map_of(schema.text, schema.list_of(schema.number(-1e30, 1e30), 10_000)),
+    "channels": _channels,
 }
 _EVENT: dict[Any, Any] = {
     "name": schema.text,
@@ -49,12 +62,13 @@ class Script(World):
         self._ends = list(accumulate(event["repeat"] for event in self._events))
         if not any(self._ends):
             raise Invalid("needs an event that lasts at least one tick", ["events"])
-        self.usual_ticks = self._ends[-1]
+        self.usual_ticks = min(self._ends[-1], MAX_TICKS)
         self._views: dict[int, Percept] = {}
         self.warnings: list[Invalid] = []
+        known = set(robots)
         for index, event in enumerate(self._events):
             for place, robot in enumerate(event.get("seen_by", ())):
-                if robot not in robots:
+                if robot not in known:
                     path = ["events", index, "seen_by", place]
                     raise Invalid(unknown("robot", robot, robots), path)
             if "distance" not in event and (event.get("size") or any(event.get("look", ()))):
@@ -62,7 +76,7 @@ class Script(World):
                 self.warnings.append(Invalid(cause, ["events", index]))
 
     def scene(self, tick: int) -> Scene:
-        return self.event_scene(bisect_right(self._ends, tick % self.usual_ticks))
+        return self.event_scene(bisect_right(self._ends, tick % self._ends[-1]))
 
     def event_scene(self, index: int) -> Scene:
         event = self._events[index]

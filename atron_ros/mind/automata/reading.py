@@ -10,7 +10,7 @@ from voluptuous import Invalid, Optional, Required
 from yaml.reader import Reader
 
 from atron_ros import document, schema
-from atron_ros.errors import AtronError
+from atron_ros.errors import quoted
 from atron_ros.mind.automata import wiring
 from atron_ros.mind.automata.network import Network
 from atron_ros.mind.automata.transducers import ANY, BITS, MAX_CASES
@@ -24,7 +24,7 @@ MAX_TABLE_INPUTS = 20
 def _name(value: Any) -> str:
     if not re.fullmatch(r"[\w.+'-]{1,60}", schema.text(value)):
         raise Invalid(
-            f"{value!r} is no name: use up to 60 letters, digits and _.+-' with no spaces, "
+            f"{quoted(value)} is no name: use up to 60 letters, digits and _.+-' with no spaces, "
             "and write a list as [A, B]"
         )
     return value
@@ -117,21 +117,18 @@ _NETWORK = schema.section(
 def load_network(network: str | Path, folder: Path = Path()) -> Network:
     """Read a shipped name, a YAML file in `folder`, or YAML text of more than one line."""
     if "\n" in str(network):
-        return _parse(str(network).encode(), "the network")
+        return _parse(str(network).encode(errors="surrogatepass"), "the network")
     path, content = document.read(network, "network", NETWORKS, folder)
     return _parse(content, str(path))
 
 
 @lru_cache(maxsize=8)  # every robot and every keyframe asks again
 def _parse(content: bytes, source: str) -> Network:
-    given = document.parse(content, source)
-    text = content.decode(Reader(content).encoding).lstrip("\ufeff")
-    try:
+    def network_of(given: Any) -> Network:
+        text = content.decode(Reader(content).encoding).lstrip("\ufeff")
         network = Network(_NETWORK(given), text if "\n" in text else f"{text}\n")
         if "mind" in network.settings:
             wiring.check(network)
-    except Invalid as error:
-        place = ".".join(map(str, error.path)) or "the network"
-        line = document.line_of(content, error.path)
-        raise AtronError(f"{source}:{line}: {place}: {error.msg}") from None
-    return network
+        return network
+
+    return schema.load(content, source, network_of, "the network")
