@@ -7,7 +7,7 @@ from typing import Any
 from voluptuous import Boolean, Invalid, Schema
 
 from atron_ros import document
-from atron_ros.errors import AtronError, plain, quoted, unknown
+from atron_ros.errors import AtronError, quoted, unknown
 
 Validator = Callable[[Any], Any]
 
@@ -22,7 +22,7 @@ def load(content: bytes, source: str, check: Validator, whole_name: str) -> Any:
 
 def located(error: Invalid, content: bytes | str, source: str, whole_name: str) -> str:
     """Word a mistake with its file, line and place."""
-    place = ".".join(map(plain, error.path)) or whole_name
+    place = ".".join(map(str, error.path)) or whole_name
     line = document.line_of(content, error.path)
     return f"{source}:{line}: {place}: {error.msg}{document.lookalikes(content, line)}"
 

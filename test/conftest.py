@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
+settings.register_profile("thorough", settings.get_profile("seeded"), max_examples=900)
 settings.load_profile("seeded")
 os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_STATIC_PEERS="", GZ_IP="127.0.0.1")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -14,7 +14,7 @@ from atron_ros.bags.batch import BLOCK_BYTES, Batch, blocks_of, in_order
 from atron_ros.bags.mcap_file import McapFile
 from atron_ros.bags.sqlite_file import sqlite_messages
 from atron_ros.bags.unpacking import TooLargeError, Unpacker
-from atron_ros.errors import AtronError, plain
+from atron_ros.errors import AtronError
 
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
@@ -126,4 +126,4 @@ def _unpacked(blocks: Iterator[list[Batch]], unpacker: Unpacker) -> Iterator[lis
 
 def _some(names: list[str]) -> str:
     more = len(names) - _MOST_NAMED
-    return ", ".join(map(plain, names[:_MOST_NAMED])) + (f" and {more} more" if more > 0 else "")
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")

@@ -11,7 +11,7 @@ from rosbags.serde import SerdeError
 
 from atron_ros.bags.batch import Batch, at_every_byte
 from atron_ros.bags.definitions import typestore
-from atron_ros.errors import AtronError, plain
+from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
 MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
@@ -59,15 +59,14 @@ def decode_one(batch: Batch, index: int) -> Any:
 
 
 def _unreadable(batch: Batch) -> AtronError:
-    topic, kind = plain(batch.topic), plain(batch.type_name)
-    return AtronError(f"{topic} has a message that is damaged, or not a {kind}")
+    return AtronError(f"{batch.topic} has a message that is damaged, or not a {batch.type_name}")
 
 
 class _Texts(dict[bytes, str]):
     """Decodes each distinct string once."""
 
     def __missing__(self, data: bytes) -> str:
-        text = self[data] = data.decode(errors="replace")
+        text = self[data] = data.decode(errors="replace").replace("\0", "\ufffd")  # numpy drops it
         return text
 
 

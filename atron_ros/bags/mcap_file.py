@@ -11,7 +11,6 @@ from typing import IO
 from zlib import crc32
 
 import numpy as np
-import zstandard
 from mcap.opcode import Opcode
 from mcap.writer import MCAP0_MAGIC
 
@@ -57,7 +56,7 @@ class McapFile:
         yield self._block(b"".join(pieces), indexes)
 
     def _records(self) -> Iterator[tuple[int, bytes, bytes]]:
-        while len(head := self._file.read(_RECORD.size)) == _RECORD.size:
+        while len(head := self._unpacker.read(self._file, _RECORD.size)) == _RECORD.size:
             opcode, length = _RECORD.unpack(head)
             if opcode in (Opcode.DATA_END, Opcode.FOOTER):
                 return
@@ -80,7 +79,7 @@ class McapFile:
                 records = self._unpacker.lz4(records, size)
             if len(records) == size and checksum in (0, crc32(records)):
                 return records
-        except (StructError, zstandard.ZstdError, RuntimeError, EOFError):
+        except StructError:
             pass
         self._warn("has a damaged chunk, which is left out")
         return b""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from atron_ros.bags.batch import MESSAGE_OVERHEAD_BYTES
 from atron_ros.bags.unpacking import MAX_RECORD_BYTES, Unpacker
-from atron_ros.errors import AtronError, plain
+from atron_ros.errors import AtronError
 
 # SQLite quotes a damaged file's own bytes in its errors, and believes the sizes in it.
 _DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
@@ -31,7 +31,7 @@ def sqlite_messages(
             found = database.execute("SELECT id, name, type FROM topics")
             topics = {topic_id: (str(name), str(kind)) for topic_id, name, kind in found}
         except _DAMAGE as error:
-            raise AtronError(f"not a rosbag2 database ({plain(error)})") from None
+            raise AtronError(f"not a rosbag2 database ({error})") from None
         try:
             for topic_id, time_ns, size, data in database.execute(_MESSAGES):
                 unpacker.spend((size or 0) + MESSAGE_OVERHEAD_BYTES)

@@ -1,5 +1,6 @@
 """Decompress a bag's file, but no further than any real recording goes."""
 
+from contextlib import suppress
 from io import BytesIO
 from typing import IO
 
@@ -38,13 +39,14 @@ class Unpacker:
             )
 
     def read(self, stream: IO[bytes], most_bytes: int = MAX_RECORD_BYTES + 1) -> bytes:
-        """Read in pieces, as the size that a damaged or hostile file states may be anything."""
+        """Read up to any damage, and in pieces: a size that the file states may be anything."""
         pieces, size = [], 0
-        while size < most_bytes and (piece := stream.read(min(most_bytes - size, _PIECE_BYTES))):
-            pieces.append(piece)
-            size += len(piece)
-            if size > min(self._left_bytes, MAX_RECORD_BYTES):
-                break
+        with suppress(zstandard.ZstdError, RuntimeError, EOFError):  # the last two are lz4's
+            while size < most_bytes and size <= min(self._left_bytes, MAX_RECORD_BYTES):
+                if not (piece := stream.read(min(most_bytes - size, _PIECE_BYTES))):
+                    break
+                pieces.append(piece)
+                size += len(piece)
         self.spend(size)
         return b"".join(pieces)
 

@@ -107,9 +107,12 @@ def open_output(path: str | Path) -> Iterator[TextIO]:
 def save_plot(draw: Callable[[Any], object], path: Path) -> None:
     from matplotlib.figure import Figure
 
+    from atron_ros.views.fonts import legible
+
     figure = Figure(figsize=(9, 5.5), layout="constrained")
     draw(figure)
-    figure.savefig(path, dpi=150)
+    with legible(figure, path.suffix.lower()[1:]):
+        figure.savefig(path, dpi=150)
     click.echo(f"Plot: {path}", err=True)
 
 

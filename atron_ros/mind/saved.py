@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from atron_ros import document
 from atron_ros.errors import AtronError
 from atron_ros.mind.mind import Mind
+from atron_ros.mind.percept import Percept
 from atron_ros.version import VERSION
 
 FORMAT = "atron_ros mind"
@@ -20,6 +21,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 256 * 2**20
 _HEADER = "mind.json"
 _MAX_HEADER_BYTES = 2**20
+_TRIAL = (Percept(size=1, distance=1, harm=1, look=[1]), Percept(sound=1))
 
 
 def to_bytes(mind: Mind) -> bytes:
@@ -50,7 +52,7 @@ def from_bytes(data: bytes, source: str, parameters: Mapping[str, object] | None
         raise AtronError(f"{source}: {'not a saved mind' if data else 'empty, not a saved mind'}")
     try:
         with ZipFile(BytesIO(data)) as archive:
-            header = _header(archive)
+            header = _header(archive, len(data) + _MAX_HEADER_BYTES)
             mind = Mind(header["model"], parameters={**header["parameters"], **(parameters or {})})
             for name, value in header["parameters"].items():
                 if isinstance(value, str) and not _same_yaml(value, str(mind.parameters[name])):
@@ -61,6 +63,8 @@ def from_bytes(data: bytes, source: str, parameters: Mapping[str, object] | None
             _refuse_newer(f"{mind.model_name} version", header["model_version"], mind.model.version)
             for name, newborn in mind.state.items():
                 mind.state[name] = _array(archive, name, newborn)
+        if not 0 <= mind.state["pending_share"][0] <= 1:  # or its next period would never fill
+            raise ValueError("pending_share is not from 0 to 1")
     except AtronError as error:
         raise AtronError(f"{source}: {error}") from None
     except Exception as error:  # zipfile, zlib, json and numpy each have errors of their own
@@ -77,13 +81,31 @@ def load_mind(path: str | Path, parameters: Mapping[str, object] | None = None) 
         raise AtronError(f"{path}: cannot read the saved mind ({error.strerror})") from None
     if len(data) > MAX_BYTES:
         raise AtronError(f"{path}: not a saved mind, which is at most {MAX_BYTES >> 20} MiB")
-    return from_bytes(data, str(path), parameters)
+    mind = from_bytes(data, str(path), parameters)
+    if not _can_live(mind.take([0])):
+        raise AtronError(f"{path}: holds numbers that no {mind.model_name} mind can have")
+    return mind
 
 
-def _header(archive: ZipFile) -> dict[str, Any]:
+def _can_live(trial: Mind) -> bool:
+    """Only a model knows the ranges of its arrays, so let a copy of an edited file show them."""
+    if trial.model.channels:
+        return True
+    try:
+        with np.errstate(all="ignore"):
+            responses = [trial.step(percept) for percept in _TRIAL]
+    except AtronError:  # a missing library, say, which is told when it is needed
+        return True
+    except (ArithmeticError, IndexError, ValueError):
+        return False
+    feelings = [(each.felt_fear, each.felt_lure) for each in responses]
+    return all(np.isfinite(values).all() for values in (feelings, *trial.state.values()))
+
+
+def _header(archive: ZipFile, max_bytes: int) -> dict[str, Any]:
     header = {}
     if _HEADER in archive.namelist():
-        header = json.loads(_member(archive, _HEADER, MAX_BYTES))
+        header = json.loads(_member(archive, _HEADER, max_bytes))
     if header.get("format") != FORMAT:
         raise AtronError("not a saved mind")
     _refuse_newer("format version", header["format_version"], FORMAT_VERSION)
@@ -103,9 +125,14 @@ def _refuse_newer(what: str, found: int, known: int) -> None:
 
 
 def _member(archive: ZipFile, name: str, max_bytes: int) -> bytes:
-    if archive.getinfo(name).file_size > max_bytes:
-        raise ValueError(f"{name} is too large")
-    return archive.read(name)
+    """Unpack no more than `max_bytes`, whatever size the archive states."""
+    member = archive.getinfo(name)
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # zipfile cannot bound the others
+        raise AtronError(f"its {name} is not stored or deflated, as a zip's members usually are")
+    if member.file_size > max_bytes:
+        raise AtronError(f"its {name} unpacks to more than the limit of {max_bytes:,} bytes")
+    with archive.open(member) as file:
+        return file.read(member.file_size + 1)
 
 
 def _array(archive: ZipFile, name: str, newborn: NDArray[Any]) -> NDArray[Any]:

@@ -9,6 +9,7 @@ from atron_ros.mind.arrays import Floats
 from atron_ros.senses.health import SenseError
 
 RATE_HZ = 16_000  # of the messages that do not state theirs
+MIN_RATE_HZ, MAX_RATE_HZ = 1000, 768_000
 _MP3_FRAME_STARTS = (b"\xff\xfb", b"\xff\xfa", b"\xff\xf3", b"\xff\xf2", b"\xff\xe3", b"\xff\xe2")
 _MP3_EVIDENCE = 3  # PCM can start like MP3 by chance, but not so often running
 # Field of mgonzs13's AudioData: its zero and its full scale.
@@ -30,7 +31,7 @@ class Sound(NamedTuple):
 
 def sound_of(numbers: ArrayLike, full_scale: float, rate_hz: int, channels: int = 1) -> Sound:
     """Keep the first channel: on a microphone array, it is the processed one."""
-    if channels < 1 or rate_hz < 1000:
+    if channels < 1 or not MIN_RATE_HZ <= rate_hz <= MAX_RATE_HZ:
         raise SenseError(f"malformed audio: {channels} channels at {rate_hz} Hz")
     samples = np.asarray(numbers, dtype=float)[::channels] / full_scale
     if not len(samples):

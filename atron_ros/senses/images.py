@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atron_ros.senses.health import SenseError
-from atron_ros.senses.opencv import cv2
+from atron_ros.senses.opencv import MAX_PIXELS, cv2
 
 Pixels = NDArray[np.uint8]
 Depths = NDArray[np.float32]
@@ -110,7 +110,9 @@ def _unpadded(message: Any, rows: int, numbers: int, kind: str) -> NDArray[Any]:
 def _decompressed(data: Pixels, flags: int) -> NDArray[Any]:
     try:
         pixels = cv2.imdecode(data, flags)
-    except cv2.error:  # empty, or claims to be enormous
+    except cv2.error as error:
+        if "MAX_IMAGE_PIXELS" in str(error):
+            raise SenseError(f"the image has more pixels than the limit of {MAX_PIXELS:,}") from None
         pixels = None
     if pixels is None or min(pixels.shape[:2]) < MIN_SIDE_PX:
         raise SenseError("malformed image: it is not a whole JPEG or PNG")

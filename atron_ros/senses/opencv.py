@@ -6,6 +6,8 @@ from typing import Any
 
 from atron_ros.errors import AtronError
 
+MAX_PIXELS = 2**26  # of a JPEG or PNG, a few kilobytes of which can claim gigabytes
+os.environ.setdefault("OPENCV_IO_MAX_IMAGE_PIXELS", str(MAX_PIXELS))
 # We report a bad device or file once; these would complain of it at every try.
 os.environ.setdefault("OPENCV_LOG_LEVEL", "SILENT")
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")

@@ -1,6 +1,5 @@
 """A report's panels as still figures, for papers."""
 
-import warnings
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any
@@ -16,6 +15,7 @@ from atron_ros.mind.arrays import Floats
 from atron_ros.mind.atron import Landscape, landscape
 from atron_ros.views.chart import COLOURS, GROUND, NEUTRAL, Chart
 from atron_ros.views.console import display_name
+from atron_ros.views.fonts import legible
 from atron_ros.views.gaze_figure import draw_gazes
 from atron_ros.views.report import Report
 from atron_ros.views.story import moment_name
@@ -53,8 +53,7 @@ def overview(report: Report) -> Figure:
 
 def save(figure: Figure, target: Path | IO[bytes], form: str) -> None:
     # In an SVG, text stays text, which can be searched and edited.
-    with warnings.catch_warnings(), rc_context({"svg.fonttype": "none"}):
-        warnings.filterwarnings("ignore", "Glyph .* missing")  # a name in a script the font lacks
+    with legible(figure, form), rc_context({"svg.fonttype": "none"}):
         figure.savefig(target, format=form, dpi=_DOTS_PER_IN)
 
 

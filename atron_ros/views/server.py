@@ -84,7 +84,7 @@ def _application(gate: Gate, services: Mapping[str, Service]) -> web.Application
         try:
             # A form on another site cannot send JSON, even from a browser that names no origin.
             body = await request.json() if request.content_type == "application/json" else None
-        except (ValueError, LookupError, RecursionError):
+        except (ValueError, LookupError, RecursionError, web.RequestPayloadError, ConnectionError):
             body = None
         if not isinstance(body, dict):
             return web.Response(status=400, text="send a JSON object", headers=_HEADERS)
