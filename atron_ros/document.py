@@ -93,7 +93,9 @@ def parse(text: bytes | str, source: str) -> Any:
         cause = ", ".join(filter(None, [error.context, error.problem]))
         if cause.endswith("cannot start any token") or "tab character" in cause:
             cause += " (indent with spaces, not tabs, and quote text that starts with a sign)"
-        raise AtronError(f"{source}{line}: {cause}{lookalikes(text, mark.line + 1 if mark else 1)}") from None
+        raise AtronError(
+            f"{source}{line}: {cause}{lookalikes(text, mark.line + 1 if mark else 1)}"
+        ) from None
     except yaml.reader.ReaderError as error:
         raise AtronError(
             f"{source}: byte {error.position} is not text ({error.reason}); save the file as UTF-8"

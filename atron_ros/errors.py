@@ -7,7 +7,9 @@ from difflib import get_close_matches
 _MOST_QUOTED_CHARACTERS = 80
 _MOST_CHOICES = 50
 _KEPT_AT_EACH_END = 900  # characters of a longer message
-_STEERS_A_TERMINAL = re.compile(r"(?!\x1b\[[\d;]*m)[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # colour is harmless
+_STEERS_A_TERMINAL = re.compile(
+    r"(?!\x1b\[[\d;]*m)[\x00-\x08\x0b-\x1f\x7f-\x9f]"
+)  # colour is harmless
 
 
 class AtronError(Exception):

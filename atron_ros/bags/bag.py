@@ -49,7 +49,9 @@ class Bag:
                     base += max((int(batch.order[-1]) + 1 for batch in block), default=0)
             except (AtronError, OSError, zstandard.ZstdError) as error:
                 cause = getattr(error, "strerror", None) or error
-                if isinstance(error, TooLargeError) or (not self.topics and path == self._files[-1]):
+                if isinstance(error, TooLargeError) or (
+                    not self.topics and path == self._files[-1]
+                ):
                     raise AtronError(f"{path}: {cause}") from None
                 self._warn(path, f"is left out: {cause}")
 

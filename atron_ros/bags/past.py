@@ -19,7 +19,7 @@ from atron_ros.errors import AtronError
 from atron_ros.mind import Mind, Percept
 from atron_ros.mind.arrays import Indices
 from atron_ros.world import Scenario, Scene
-from atron_ros.world.robots import NETWORK, Robot
+from atron_ros.world.robots import Robot
 from atron_ros.world.rows import Feelings
 from atron_ros.world.scenario import parse_scenario
 from atron_ros.world.stage import Meddling, Stage
@@ -144,7 +144,10 @@ def _starting_mind(life: Life | None, before: Robot | None, after: Robot) -> Min
     if life is None or before is None or new.start_from != before.origin.start_from:
         return new.wake()
     old, (position, recorded) = before.origin, _first_keyframe(life)
-    inborn_before, inborn_after = ((each.seed, each.parameters.get(NETWORK)) for each in (old, new))
+    inborn_before, inborn_after = (
+        (each.seed, {name: text for name, text in each.parameters.items() if isinstance(text, str)})
+        for each in (old, new)
+    )
     reborn = inborn_before != inborn_after and not recorded.state["steps"].item()
     if new.model not in (None, recorded.model_name) or reborn:
         return replace(new, model=new.model or recorded.model_name, start_from=None).wake()

@@ -5,6 +5,7 @@ A network that senses a `cue` is run in one copy for each cue. See docs/automata
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -25,8 +26,8 @@ FEAR, LURE = np.array([1.0, 0.5, 0.0, 0.0]), np.array([0.0, 0.0, 0.0, 1.0])
 CRIES = np.array([WORDS.index(word) for word in ("Uwaa", "Gau", "Auo", "Ahaa")])
 
 
-def _network_text(given: object) -> str:
-    network = load_network(str(given))
+def _network_text(given: str, folder: Path) -> str:
+    network = load_network(given, folder)
     if "mind" not in network.settings:
         raise AtronError("the network needs a `mind` section, with its senses and actions")
     return network.text

@@ -3,9 +3,13 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 from atron_ros.errors import AtronError, unknown
+
+# Gives the checked text, from a name and the folder it is relative to, or from that text itself.
+FileReader = Callable[[str, Path], str]
 
 
 def parameter(default: float, low: float, high: float, meaning: str) -> Any:
@@ -13,12 +17,13 @@ def parameter(default: float, low: float, high: float, meaning: str) -> Any:
     return field(default=default, metadata={"low": low, "high": high, "meaning": meaning})
 
 
-def file_parameter(default: str, read: Callable[[object], str], meaning: str) -> Any:
+def file_parameter(default: str, read: FileReader, meaning: str) -> Any:
     """Declare a field that is given as a file and kept as its text, so a mind outlives the file.
 
     It shapes the mind at birth, and cannot change later.
     """
-    return field(default_factory=lambda: read(default), metadata={"read": read, "meaning": meaning})
+    metadata = {"read": read, "meaning": meaning}
+    return field(default_factory=lambda: read(default, Path()), metadata=metadata)
 
 
 def checked_number(name: str, value: object, low: float, high: float) -> float:
@@ -33,6 +38,11 @@ class Parameters:
     """Base of each model's frozen dataclass of `parameter` fields."""
 
     @classmethod
+    def file_readers(cls) -> dict[str, FileReader]:
+        """Name the fields that are given as files."""
+        return {each.name: each.metadata["read"] for each in fields(cls) if "read" in each.metadata}
+
+    @classmethod
     def checked(cls, given: Mapping[str, object]) -> dict[str, Any]:
         """Refuse unknown names and values out of range; give the rest their declared types."""
         declared = {each.name: each for each in fields(cls)}
@@ -42,7 +52,7 @@ class Parameters:
                 raise AtronError(unknown("parameter", name, declared))
             limits = declared[name].metadata
             if "read" in limits:
-                values[name] = limits["read"](value)
+                values[name] = limits["read"](str(value), Path())
                 continue
             values[name] = checked_number(name, value, limits["low"], limits["high"])
             if isinstance(declared[name].default, int):

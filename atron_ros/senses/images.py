@@ -112,7 +112,9 @@ def _decompressed(data: Pixels, flags: int) -> NDArray[Any]:
         pixels = cv2.imdecode(data, flags)
     except cv2.error as error:
         if "MAX_IMAGE_PIXELS" in str(error):
-            raise SenseError(f"the image has more pixels than the limit of {MAX_PIXELS:,}") from None
+            raise SenseError(
+                f"the image has more pixels than the limit of {MAX_PIXELS:,}"
+            ) from None
         pixels = None
     if pixels is None or min(pixels.shape[:2]) < MIN_SIDE_PX:
         raise SenseError("malformed image: it is not a whole JPEG or PNG")

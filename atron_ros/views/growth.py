@@ -42,7 +42,8 @@ class _Film:
         (answered,) = (life.recorded["action"] != "").nonzero()
         # A sensor's numbers may repeat or restart. A world's ticks never do, but may omit answers.
         same = len(answered) == len(track.x)
-        self._positions = answered if same else life.ticks.searchsorted(track.columns["tick"])
+        by_tick = life.ticks.searchsorted(track.columns["tick"]).clip(max=len(life) - 1)
+        self._positions = answered if same else by_tick
         self.minds = dict(self._recompute([-1, *self._frame_rows(frames).tolist()]))
 
     def changes(self) -> tuple[Line, Line]:

@@ -12,6 +12,7 @@ from threading import Thread
 from typing import Any
 
 from aiohttp import web
+from aiohttp.http import HttpProcessingError
 
 from atron_ros.errors import AtronError
 from atron_ros.views.gate import Gate
@@ -43,8 +44,7 @@ def listen(host: str, port: int) -> socket.socket:
 @contextmanager
 def serving(listener: socket.socket, gate: Gate, services: Mapping[str, Service]) -> Iterator[None]:
     """Serve the page at /, and each service to POST requests under its name."""
-    # aiohttp would print a traceback for each client that does not speak HTTP.
-    logging.getLogger("aiohttp.server").addFilter(lambda record: "Bad" not in str(record.exc_info))
+    logging.getLogger("aiohttp.server").addFilter(_is_our_fault)
     loop = asyncio.new_event_loop()
     runner = web.AppRunner(_application(gate, services), access_log=None)
     loop.run_until_complete(runner.setup())
@@ -58,6 +58,12 @@ def serving(listener: socket.socket, gate: Gate, services: Mapping[str, Service]
         loop.call_soon_threadsafe(loop.stop)
         thread.join()
         loop.close()
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp would print a traceback for each client that does not speak HTTP."""
+    error = record.exc_info and record.exc_info[1]
+    return not isinstance(error, HttpProcessingError | web.RequestPayloadError)
 
 
 async def _close(runner: web.AppRunner) -> None:

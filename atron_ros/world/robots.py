@@ -16,21 +16,24 @@ from atron_ros.mind.model import DEFAULT_MODEL, MODELS
 from atron_ros.mind.origin import Origin
 from atron_ros.world.world import MAX_ROBOTS, MAX_TICKS
 
-NETWORK = "network"  # the one parameter that names a file
-_NUMBERS = schema.map_of(schema.text, schema.number(-1e30, 1e30))
+NUMBER = schema.number(-1e30, 1e30)
 
 
-def _parameters(value: Any) -> dict[str, Any]:
-    if not (isinstance(value, dict) and isinstance(value.get(NETWORK), str)):
-        return _NUMBERS(value)
-    return {**_NUMBERS({**value, NETWORK: 0}), NETWORK: value[NETWORK]}
+def _parameter(value: Any) -> float | str:
+    """Keep text for `named_files`, which asks the model whether it is a file's name."""
+    try:
+        return NUMBER(value)
+    except Invalid:
+        if isinstance(value, str):
+            return schema.text(value)
+        raise
 
 
 MIND_KEYS = {
     "model": schema.text,
     "seed": schema.whole(0, MAX_SEED),
-    "parameters": _parameters,
-    "weights": _NUMBERS,
+    "parameters": schema.map_of(schema.text, _parameter),
+    "weights": schema.map_of(schema.text, NUMBER),
 }
 FILE_KEYS = ("start_from", "mind_file")
 

@@ -12,7 +12,8 @@ from voluptuous import Invalid, Optional
 from atron_ros import document, schema
 from atron_ros.errors import AtronError
 from atron_ros.shipped import SCENARIOS
-from atron_ros.world import robots
+from atron_ros.world import named_files, robots
+from atron_ros.world.named_files import Place
 from atron_ros.world.overrides import overridden
 from atron_ros.world.population import Population
 from atron_ros.world.robots import Robot
@@ -114,8 +115,7 @@ def parse_scenario(
         for key in overrides:
             if place and (f"{place}.".startswith(f"{key}.") or key.startswith(f"{place}.")):
                 return f"setting {key}: {error.msg}"
-        line = document.line_of(text, error.path)
-        return f"{path}:{line}: {place or 'the scenario'}: {error.msg}"
+        return schema.located(error, text, str(path), "the scenario")
 
     given = document.parse(text, str(path))
     try:
@@ -135,16 +135,12 @@ def parse_scenario(
         keys = {**_KEYS, **({} if world_type.species else _ROBOT_KEYS)}
         settings = schema.section({**keys, **world_type.keys_for(given)})(given)
         named = settings.get("robots", {})
-        _embed_network(settings, [], path.parent, overrides)
-        for name, own in named.items():
-            _embed_network(own, ["robots", name], path.parent, overrides)
-        minds = {f"robots.{name}": own for name, own in named.items()}
-        for place, own in (minds or {key: settings[key] for key in world_type.species}).items():
-            if "model" in overrides and f"{place}.model" not in overrides:
+        minds: dict[Place, Any] = {("robots", name): own for name, own in named.items()}
+        minds = minds or {(key,): settings[key] for key in world_type.species}
+        for place, own in minds.items():
+            if "model" in overrides and ".".join([*place, "model"]) not in overrides:
                 own.pop("model", None)
-            for key in own.keys() & robots.FILE_KEYS:
-                folder = Path() if f"{place}.{key}" in overrides else path.parent
-                own[key] = str((folder / Path(own[key]).expanduser()).resolve())
+        named_files.settle({(): settings, **minds}, path.parent, overrides)
         if minds_folder is not None:
             if not named:
                 because = no_robots(settings["world"])
@@ -158,22 +154,6 @@ def parse_scenario(
     settings.setdefault("ticks", world.usual_ticks)
     # Finding a line reads the whole text again, and the first few make the point.
     return Scenario(path.stem, settings, cast, [explain(each) for each in world.warnings[:3]])
-
-
-def _embed_network(
-    layer: dict[str, Any], path: list[Any], folder: Path, overrides: Mapping[str, Any]
-) -> None:
-    """Put a network's text in place of its name, so that a bag needs no other file."""
-    if robots.NETWORK in (parameters := layer.get("parameters", {})):
-        from atron_ros.mind.automata import load_network
-
-        path = [*path, "parameters", robots.NETWORK]
-        typed = any(".".join(path[: end + 1]) in overrides for end in range(len(path)))
-        try:
-            network = load_network(parameters[robots.NETWORK], Path() if typed else folder)
-        except AtronError as error:
-            raise Invalid(str(error), path) from None
-        parameters[robots.NETWORK] = network.text
 
 
 def _world_type(given: Any) -> type[World]:

@@ -93,7 +93,9 @@ def mistyped(dice, text):
 
 def places(node, path=()):
     """Yield the path to each value of a document."""
-    pairs = node.items() if isinstance(node, dict) else enumerate(node) if type(node) is list else ()
+    pairs = (
+        node.items() if isinstance(node, dict) else enumerate(node) if type(node) is list else ()
+    )
     for key, value in pairs:
         yield (*path, key)
         yield from places(value, (*path, key))

@@ -157,9 +157,7 @@ def gathered(entries: Any, folder: Path, village_keys: Mapping[Any, Any]) -> lis
         try:
             checked = schema.section({**village_keys, **_OF_A_RUN})(given)
         except Invalid as error:
-            place = ".".join(map(str, error.path))
-            line = document.line_of(text, error.path)
-            raise Invalid(f"{path}:{line}: {place}: {error.msg}") from None
+            raise Invalid(schema.located(error, text, str(path), "the scenario")) from None
         return {"name": path.stem, **{key: checked[key] for key in map(str, KEYS)}}
 
     try:
