@@ -1,6 +1,7 @@
 """Decode a batch of CDR messages into columns: one numpy step per field, not per message."""
 
 from collections.abc import Sequence
+from struct import error as StructError
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from atron_ros.bags.definitions import typestore_for
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
+MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
 
@@ -52,7 +54,7 @@ def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
         return typestore_for(batch.type_name).deserialize_cdr(batch[index], batch.type_name)
-    except (SerdeError, AssertionError):
+    except (SerdeError, AssertionError, LookupError, ValueError, StructError):
         raise _unreadable(batch) from None
 
 
@@ -64,7 +66,7 @@ class _Texts(dict[bytes, str]):
     """Decodes each distinct string once."""
 
     def __missing__(self, data: bytes) -> str:
-        text = self[data] = data.decode(errors="replace")
+        text = self[data] = data.decode(errors="replace").replace("\0", "\ufffd")  # numpy drops it
         return text
 
 
@@ -95,9 +97,14 @@ class _Cursor:
         (item_kind, item), counts = detail[0], self._counts()
         if item_kind == Nodetype.BASE and item[0] != "string":
             return self._spans(item[0], counts)
-        positions = []
-        for position in range(counts.max(initial=0)):
-            rows = np.flatnonzero(counts > position)
+        if (longest := counts.max(initial=0)) > MAX_LIST_ENTRIES:
+            raise AtronError(
+                f"a message lists {longest:,} names or channels, "
+                f"but the limit is {MAX_LIST_ENTRIES:,}"
+            )
+        positions, rows = [], np.arange(len(counts))
+        for position in range(longest):
+            rows = rows[counts[rows] > position]
             inner = _Cursor(self._buffer, self._origins[rows], self._sizes[rows], self._at[rows])
             positions.append((rows, inner._field(item_kind, item)))
             self._at[rows] = inner._at
