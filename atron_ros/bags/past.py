@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -19,18 +19,11 @@ from atron_ros.errors import AtronError
 from atron_ros.mind import Mind, Percept
 from atron_ros.mind.arrays import Indices
 from atron_ros.world import Scenario, Scene
+from atron_ros.world.ensemble import Director
 from atron_ros.world.robots import Robot
 from atron_ros.world.rows import Feelings
 from atron_ros.world.scenario import parse_scenario
 from atron_ros.world.stage import Meddling, Stage
-
-
-class Director(Protocol):
-    """What Stage does, and what a recording can do in its place."""
-
-    def scheduled_pauses(self, tick: int) -> set[str]: ...
-    def scene(self, tick: int) -> Scene: ...
-    def finish(self, answers: Mapping[str, Feelings]) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -192,8 +185,12 @@ class _Playback:
     def scheduled_pauses(self, tick: int) -> set[str]:
         return {self.robot for pause in self.pauses if self.ticks[tick] in pause}
 
-    def scene(self, tick: int) -> Scene:
+    def lone_scene(self, tick: int) -> Scene:
         return Scene(self.names[tick], self.percept(tick).take([0]))
+
+    def company(self) -> list[list[int]]:
+        """It is in the percepts already."""
+        return []
 
     def finish(self, answers: Mapping[str, Feelings]) -> None:
         """The world does not answer back."""

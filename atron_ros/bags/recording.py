@@ -1,14 +1,20 @@
 """A whole run in memory, for numpy or pandas."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from atron_ros.bags.bag import Bag
+from atron_ros.bags.batch import Batch
 from atron_ros.bags.columns import join
+from atron_ros.bags.life import Lives
 from atron_ros.bags.table import Table
 from atron_ros.wire.messages import NANOSECONDS
+
+_OF_A_RUN = ("atron_ros/", "lifecycle_msgs/")
 
 
 class Recording(dict[str, NDArray[Any]]):
@@ -58,3 +64,26 @@ class Recording(dict[str, NDArray[Any]]):
 def load_run(path: str | Path, *, channels: bool = False) -> Recording:
     """Read a bag. With `channels`, add the model's inner channels, such as what it recalled."""
     return Recording(Table(path, channels=channels))
+
+
+def load_run_and_lives(path: str | Path) -> tuple[Recording, Lives]:
+    """Give what `load_run` and `load_lives` do, from one reading."""
+    bag = _ReadOnce(path)
+    lives = Lives(bag)
+    return Recording(Table(bag)), lives
+
+
+class _ReadOnce(Bag):
+    """Keeps what a run is made of, and lets go of the rest, such as camera images."""
+
+    _kept: list[list[Batch]] | None = None
+
+    def __iter__(self) -> Iterator[list[Batch]]:
+        if self._kept is not None:
+            yield from self._kept
+            return
+        kept = []
+        for block in super().__iter__():
+            kept.append([each.compact() for each in block if each.type_name.startswith(_OF_A_RUN)])
+            yield kept[-1]
+        self._kept = kept

@@ -46,8 +46,8 @@ _END = np.iinfo(np.int64).max
 class Table:
     """Iterating yields the rows in stretches. Each is let go only once the next has been read."""
 
-    def __init__(self, path: str | Path, *, channels: bool = False) -> None:
-        self.bag, self.facts = Bag(path), Facts()
+    def __init__(self, path: str | Path | Bag, *, channels: bool = False) -> None:
+        self.bag, self.facts = path if isinstance(path, Bag) else Bag(path), Facts()
         self.scripted = False  # whether the minds answered a world's ticks in lockstep
         self._channels = channels
         self._events: Columns = {}

@@ -9,13 +9,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from atron_ros.bags.life import load_lives
 from atron_ros.bags.past import Past, pasts_of
-from atron_ros.bags.recording import Recording, load_run
+from atron_ros.bags.recording import Recording, load_run_and_lives
 from atron_ros.errors import AtronError, unknown
-from atron_ros.mind import Percept
-from atron_ros.mind.arrays import Floats
-from atron_ros.world.cast import Cast
+from atron_ros.mind.response import Answer
+from atron_ros.world.ensemble import Ensemble
 from atron_ros.world.rows import Ledger, Row
 
 MAX_CANDIDATES = 60
@@ -61,11 +59,11 @@ def what_if(
 
     Each of `without` is an event's name, a tick, or ticks as `START:END`.
     """
-    run = load_run(path)
-    pasts = pasts_of(run, load_lives(path), changes or {})
+    run, lives = load_run_and_lives(path)
+    pasts = pasts_of(run, lives, changes or {})
     last_tick = max((past.ticks[-1] for past in pasts if past.ticks), default=-1)
     removals = [_removal(text, set(run["event"]) - {""}, last_tick) for text in without]
-    rows = [row for past in pasts for (lived,) in relive(past, [removals]) for row in lived]
+    rows = [row for past in pasts for row in _rows(past, removals)]
     warnings = [warning for past in pasts for warning in past.warnings]
     return Counterfactual(run, rows, pasts[0].open_loop, warnings)
 
@@ -81,28 +79,24 @@ def _removal(text: str, names: Collection[str], last_tick: int) -> Removal:
     return Removal(ticks=ticks)
 
 
-def relive(past: Past, removals: Sequence[Sequence[Removal]]) -> Iterator[list[list[Row]]]:
-    """Live the past once for each list of removals, all in one batch. Yield each tick's rows."""
-    directors = [past.new_director() for _ in removals]
-    names = [{robot: f"{copy} {robot}" for robot in past.minds} for copy in range(len(removals))]
-    cast = Cast({name: past.minds[robot] for own in names for robot, name in own.items()})
-    ledgers = [Ledger.of(past.minds) for _ in removals]
+def _relive(
+    past: Past, removals: Sequence[Sequence[Removal]]
+) -> Iterator[tuple[int, str, list[dict[str, Answer]]]]:
+    """Live the past once for each list of removals. Yield each tick, its event and the answers."""
+    ensemble = Ensemble([past.new_director() for _ in removals], [past.minds] * len(removals))
     for step, tick in enumerate(past.ticks):
-        scenes = [director.scene(step) for director in directors]
+        scenes = ensemble.scenes(step)
         for scene, own in zip(scenes, removals, strict=True):
-            if any(removal.covers(tick, scene.name) for removal in own):
-                scene.percepts.clear_event()
-        paused = directors[0].scheduled_pauses(step)
-        answers = cast.step(
-            Percept.stack([scene.percepts for scene in scenes]),
-            {own[robot] for own in names for robot in paused},
-        )
-        rows = []
-        for director, scene, ledger, known in zip(directors, scenes, ledgers, names, strict=True):
-            given = {robot: answers[name] for robot, name in known.items() if name in answers}
-            director.finish(given)
-            rows.append(ledger.rows(tick, scene.name, paused, given))
-        yield rows
+            for removal in own:
+                if removal.covers(tick, scene.name):
+                    scene.percepts.clear_event()
+        yield tick, scenes[0].name, ensemble.step(step, scenes)
+
+
+def _rows(past: Past, removals: Sequence[Removal]) -> Iterator[Row]:
+    ledger = Ledger.of(past.minds)
+    for tick, event, (answers,) in _relive(past, [removals]):
+        yield from ledger.rows(tick, event, past.minds.keys() - answers.keys(), answers)
 
 
 def blame(path: str | Path, robot: str, tick: int | None = None) -> tuple[list[Cause], bool]:
@@ -111,7 +105,7 @@ def blame(path: str | Path, robot: str, tick: int | None = None) -> tuple[list[C
     With `tick`, the effect is measured there. Otherwise it is the mean over the robot's life,
     leaving out the removed ticks themselves, where of course there is less to fear.
     """
-    run, lives = load_run(path), load_lives(path)
+    run, lives = load_run_and_lives(path)
     life = lives[robot]
     if not len(life) or (tick is not None and tick not in life.ticks):
         raise AtronError(
@@ -120,15 +114,14 @@ def blame(path: str | Path, robot: str, tick: int | None = None) -> tuple[list[C
     past = next(each for each in pasts_of(run, lives, {}) if robot in each.minds)
     affordable = _STEP_BUDGET // (len(past.ticks) * len(past.minds))
     suspects = _suspects(run, robot, tick)[: np.clip(affordable, _MIN_CANDIDATES, MAX_CANDIDATES)]
-    place, drops, counted = list(past.minds).index(robot), np.zeros((len(suspects), 2)), 0
-    for factual, *others in relive(past, [[], *([each] for each in suspects)]):
-        was = factual[place]
-        if was.felt_fear is None or tick not in (None, was.tick):
+    drops, counted = np.zeros((len(suspects), 2)), 0
+    for now, event, answers in _relive(past, [[], *([each] for each in suspects)]):
+        if robot not in answers[0] or tick not in (None, now):
             continue
         counted += 1
-        for drop, suspect, rows in zip(drops, suspects, others, strict=True):
-            if not suspect.covers(was.tick, was.event):
-                drop += _fears(was) - _fears(rows[place])
+        fears = np.array([(each[robot].felt_fear, each[robot].fear) for each in answers])
+        present = np.array([not suspect.covers(now, event) for suspect in suspects], dtype=bool)
+        drops[present] += fears[0] - fears[1:][present]
         if tick is not None:
             break
     causes = [
@@ -136,10 +129,6 @@ def blame(path: str | Path, robot: str, tick: int | None = None) -> tuple[list[C
         for each, drop in zip(suspects, (drops / max(counted, 1)).tolist(), strict=True)
     ]
     return sorted(causes, key=lambda cause: -cause.felt_fear - cause.fear), past.open_loop
-
-
-def _fears(row: Row) -> Floats:
-    return np.array([row.felt_fear, row.fear], dtype=float)
 
 
 def _suspects(run: Recording, robot: str, before: int | None) -> list[Removal]:

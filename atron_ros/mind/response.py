@@ -55,10 +55,14 @@ class Response:
             self.actions,
             self.utterances,
             self.turn_rad.tolist(),
-            *(
-                [{name: each[row] for name, each in channels.items()} for row in range(len(steps))]
-                for channels in (self.inner_channels, self.action_channels)
-            ),
+            _by_life(self.inner_channels, len(steps)),
+            _by_life(self.action_channels, len(steps)),
             steps.tolist(),
         )
-        return [Answer._make(values) for values in zip(*columns, strict=True)]
+        return list(map(Answer, *columns))
+
+
+def _by_life(channels: Mapping[str, Floats], lives: int) -> list[dict[str, Floats]]:
+    if not channels:
+        return [{} for _ in range(lives)]
+    return [dict(zip(channels, own, strict=True)) for own in zip(*channels.values(), strict=True)]

@@ -40,17 +40,29 @@ class Stage:
 
     def scene(self, tick: int) -> Scene:
         """Give the world's scene, with each robot's companions in it."""
+        scene = self.lone_scene(tick)
+        if company := self.company():
+            add_company(scene.percepts, *np.array(company))
+        return scene
+
+    def lone_scene(self, tick: int) -> Scene:
+        """Give the world's scene, without the companions."""
         triggered, extra_allies = self.meddling.get(tick, (None, None))
         scene = self.world.scene(tick) if triggered is None else self.world.event_scene(triggered)
         if extra_allies:
             allies = scene.percepts.allies
             allies[:] = np.minimum(allies + extra_allies, MAX_COMPANIONS)
-        if self.scenario.settings["together"] and len(self.robots) > 1:
-            last = [self._answers.get(robot) for robot in self.robots]
-            action = [_ACTION_INDEX.get(each.action, NOTHING) if each else NOTHING for each in last]
-            word = [_WORD_INDEX.get(each.utterance, NOTHING) if each else NOTHING for each in last]
-            add_company(scene.percepts, np.array(action), np.array(word))
         return scene
+
+    def company(self) -> list[list[int]]:
+        """Give each robot's last action, and its last word, if they see and hear one another."""
+        if not (self.scenario.settings["together"] and len(self.robots) > 1):
+            return []
+        last = [self._answers.get(robot) for robot in self.robots]
+        return [
+            [_ACTION_INDEX.get(each.action, NOTHING) if each else NOTHING for each in last],
+            [_WORD_INDEX.get(each.utterance, NOTHING) if each else NOTHING for each in last],
+        ]
 
     def finish(self, answers: Mapping[str, Feelings]) -> None:
         """End the tick with the answers of the robots that took part."""
