@@ -2,5 +2,6 @@
 
 from atron_ros.bags.life import Life, load_lives
 from atron_ros.bags.recording import Recording, load_run
+from atron_ros.bags.seeking import load_minds
 
-__all__ = ["Life", "Recording", "load_lives", "load_run"]
+__all__ = ["Life", "Recording", "load_lives", "load_minds", "load_run"]

@@ -15,6 +15,8 @@ from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
 MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
+_FEW_ROWS = 200
+_ONES = ~np.uint64(0)  # a byte of them is in no UTF-8, and so can pad a string
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
 
@@ -135,6 +137,14 @@ class _Cursor:
         buffer, texts = self._buffer, _Texts()
         column = np.full(len(starts), "", dtype=object)
         (rows,) = (lengths > 1).nonzero()
-        bounds = zip(starts[rows].tolist(), (starts + lengths - 1)[rows].tolist(), strict=True)
-        column[rows] = [texts[buffer[start:end]] for start, end in bounds]
+        starts, lengths = starts[rows], lengths[rows] - 1
+        kinds: Any = slice(None)
+        if len(rows) > _FEW_ROWS and lengths.max() <= 8 and starts.max() + 8 <= len(buffer):
+            # Such as actions and words: as numbers, they are told apart without a Python step each.
+            spare_bits = (8 * (8 - lengths)).astype(np.uint64)
+            filled = at_every_byte(buffer, "<u8")[starts] << spare_bits | ~(_ONES << spare_bits)
+            _, firsts, kinds = np.unique(filled, return_index=True, return_inverse=True)
+            starts, lengths = starts[firsts], lengths[firsts]
+        bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        column[rows] = np.array([texts[buffer[start:end]] for start, end in bounds], object)[kinds]
         return column

@@ -34,6 +34,7 @@ from atron_ros.mind.saved import from_bytes
 from atron_ros.wire.messages import read_percept
 
 MISSING = -1
+_MAX_DECODED = 256
 _MAX_LOOKALIKES = 200  # how far to search among percepts with one stamp and number
 
 
@@ -57,6 +58,7 @@ class Life:
 
     def __init__(self, robot: str, batches: Mapping[str, list[Batch]]) -> None:
         self.robot = robot
+        self._decoded: dict[bytes, Percept] = {}
         self._percepts, self._infos = (_Topic(batches[name]) for name in ("Percept", "MindInfo"))
         states = join([state_columns(batch) for batch in batches["InnerState"]])
         offered = join([percept_columns(batch) for batch in self._percepts.batches])
@@ -74,7 +76,14 @@ class Life:
 
     def percept(self, position: int) -> Percept:
         """Give what the mind consumed in that step."""
-        return read_percept(self._percepts[self._source(position)])
+        batch, index = self._percepts.locate(self._source(position))
+        data = batch[index]
+        key = data[:4] + data[12:20] + data[28:]  # all but stamp and seq: a script repeats the rest
+        if key not in self._decoded:
+            if len(self._decoded) >= _MAX_DECODED:
+                self._decoded.clear()
+            self._decoded[key] = read_percept(decode_one(batch, index))
+        return self._decoded[key].take([0])
 
     def percept_bytes(self, position: int) -> bytes:
         batch, index = self._percepts.locate(self._source(position))
@@ -124,7 +133,7 @@ class Life:
 
     def _consumed(self, states: Columns, offered: Columns) -> Indices:
         sources = match(states, offered)
-        if length(offered) and len(np.unique(offered["key"])) < length(offered):
+        if length(offered) and not np.diff(np.sort(offered["key"])).all():
             # Percepts sent by hand often share a stamp and a number; their checksums do not.
             checksums: dict[int, int] = {}
             for step, guess in enumerate(sources.tolist()):
@@ -195,15 +204,15 @@ def _with_lost_answers(
 class Lives(dict[str, Life]):
     """Every robot of a bag, by name."""
 
-    def __init__(self, path: str | Path, only: str | None = None) -> None:
-        self.bag, self.facts = Bag(path), Facts()
+    def __init__(self, bag: Bag, only: str | None = None) -> None:
+        self.bag, self.facts = bag, Facts()
         kinds = {type_name(name): name for name in ("Percept", "InnerState", "MindInfo")}
         batches: dict[str, dict[str, list[Batch]]] = defaultdict(lambda: defaultdict(list))
         self.events: list[Batch] = []
         for block in self.bag:
             self.facts.gather(block)
             if self.facts.is_population:
-                raise AtronError(f"{path}: {no_lives(self.facts.world)}")
+                raise AtronError(f"{bag.path}: {no_lives(self.facts.world)}")
             for batch in block:
                 if batch.type_name in kinds:
                     batches[robot_of(batch.topic)][kinds[batch.type_name]].append(batch.compact())
@@ -231,4 +240,4 @@ class Lives(dict[str, Life]):
 
 def load_lives(path: str | Path, only: str | None = None) -> Lives:
     """Open a bag so that any robot's mind can be had at any tick. `only` one robot is quicker."""
-    return Lives(path, only)
+    return Lives(Bag(path), only)

@@ -20,9 +20,8 @@ def weights_of(mind: Mind) -> State:
     return arrays
 
 
-def weight_differences(before: Mind, after: Mind) -> State:
-    """Subtract each array that both minds have."""
-    old, new = weights_of(before), weights_of(after)
+def weight_differences(old: State, new: State) -> State:
+    """Subtract each array that both results of `weights_of` have."""
     return {
         name: np.subtract(new[name], old[name], dtype=float)
         for name in new
@@ -30,7 +29,7 @@ def weight_differences(before: Mind, after: Mind) -> State:
     }
 
 
-def weight_change(before: Mind, after: Mind) -> dict[str, float]:
+def weight_change(old: State, new: State) -> dict[str, float]:
     """Give the Euclidean size of each array's change."""
-    differences = weight_differences(before, after)
+    differences = weight_differences(old, new)
     return {name: float(np.linalg.norm(np.ravel(each))) for name, each in differences.items()}

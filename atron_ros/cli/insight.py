@@ -40,25 +40,21 @@ def weights(
     """Show every weight of ROBOT just after TICK."""
     import numpy as np
 
-    from atron_ros.bags import load_lives
+    from atron_ros.bags import load_minds
     from atron_ros.bags.weights import weight_change, weight_differences, weights_of
     from atron_ros.mind import save_mind
     from atron_ros.views.text_table import text_table
 
-    lives = load_lives(bag, only=robot)
-    life = lives[robot]
-    if max(tick, -1 if since is None else since) > lives.last_tick:
-        raise AtronError(f"the bag ends at tick {lives.last_tick}")
-    mind = life.mind_at(tick)
-    before = None if since is None else life.mind_at(since)
-    arrays, change = weights_of(mind), weight_change(before, mind) if before else {}
+    mind, *earlier = load_minds(bag, robot, [tick] if since is None else [tick, since])
+    arrays, before = weights_of(mind), weights_of(*earlier) if earlier else {}
+    change = weight_change(before, arrays)
     rows = [
         (name, " x ".join(map(str, each.shape)), _magnitude(each), change.get(name, ""))
         for name, each in arrays.items()
     ]
     click.echo(text_table(("name", "shape", "value or norm", "change" if before else ""), rows))
     if output:
-        np.savez_compressed(output, **(weight_differences(before, mind) if before else arrays))  # type: ignore[arg-type]
+        np.savez_compressed(output, **(weight_differences(before, arrays) if before else arrays))  # type: ignore[arg-type]
     if save:
         if save.exists():
             raise AtronError(f"{save}: exists already; name a new file")

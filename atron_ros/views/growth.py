@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice
 from math import hypot
 
 import numpy as np
 
 from atron_ros.bags import Life
-from atron_ros.bags.weights import weight_change
+from atron_ros.bags.weights import weight_change, weights_of
 from atron_ros.errors import AtronError
-from atron_ros.mind import Mind
+from atron_ros.mind import Mind, State
 from atron_ros.mind.arrays import Floats, Indices
 from atron_ros.mind.atron import Valley, valleys
 from atron_ros.views.chart import Chart, Line, Panel
@@ -48,10 +48,13 @@ class _Film:
 
     def changes(self) -> tuple[Line, Line]:
         """Give the weights' distance from the first frame, and their change per step."""
-        rows, minds = np.array(list(self.minds)), list(self.minds.values())
+        rows, weights = np.array(list(self.minds)), map(_learned, self.minds.values())
         x = self.track.x[rows[1:]]
-        from_start = np.array([_distance(minds[0], mind) for mind in minds[1:]])
-        pace = np.array([_distance(*pair) for pair in pairwise(minds)]) / np.diff(rows)
+        first = last = next(weights)
+        distances = np.zeros((len(x), 2))
+        for frame, now in enumerate(weights):
+            distances[frame], last = (_distance(first, now), _distance(last, now)), now
+        from_start, pace = distances[:, 0], distances[:, 1] / np.diff(rows)
         breaks = np.unique(x.searchsorted([sum(pause) / 2 for pause in self.track.pauses]))
         broken = np.insert(x, breaks, np.nan), np.insert(pace, breaks, np.nan)
         name, robot = self.track.name, self.track.robot
@@ -167,8 +170,12 @@ def _spread(rows: Indices, count: int) -> Indices:
     return rows[np.linspace(0, len(rows) - 1, count).round().astype(int)]
 
 
-def _distance(before: Mind, after: Mind) -> float:
+def _learned(mind: Mind) -> State:
     """A state also holds passing things, such as the last action. Weights are what is learned."""
-    change = weight_change(before, after)
-    learned = [name for name in change if name.startswith(("synapses", "weights"))]
-    return hypot(*(change[name] for name in learned or change.keys() - {"fear", "lure"}))
+    arrays = weights_of(mind)
+    learned = [name for name in arrays if name.startswith(("synapses", "weights"))]
+    return {name: arrays[name] for name in learned or arrays.keys() - {"fear", "lure"}}
+
+
+def _distance(before: State, after: State) -> float:
+    return hypot(*weight_change(before, after).values())

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from atron_ros.bags import load_lives
+from atron_ros.bags import load_lives, load_minds, mcap_file, seeking
 from atron_ros.bags.replay import replay
 from atron_ros.mind import load_mind
 from atron_ros.mind.model import MODELS
@@ -110,6 +110,21 @@ def test_the_mind_at_any_tick_is_the_one_that_lived_it(long_bag):
     life = load_lives(long_bag)["robot_2"]
     assert [to_bytes(mind) for mind in life.minds_at(ticks)] == lived
     assert to_bytes(life.mind_at(521)) == lived[5]
+
+
+def test_a_stretch_of_a_bag_gives_the_same_mind_as_the_whole(long_bag, monkeypatch):
+    life = load_lives(long_bag)["robot_2"]
+    paused = sorted(set(range(100)) - set(life.ticks))[0]
+
+    def agree(*ticks):
+        found = load_minds(long_bag, "robot_2", ticks)
+        return list(map(to_bytes, found)) == list(map(to_bytes, life.minds_at(ticks)))
+
+    monkeypatch.setattr(mcap_file, "BLOCK_BYTES", 1000)
+    assert agree(paused, 1299)
+    assert agree(-1)
+    monkeypatch.delattr(seeking, "load_lives")
+    assert agree(1299, 0, 520, 521, 522, 1021, 1100)
 
 
 def test_weights_gives_every_array_its_change_and_a_mind_to_start_from(atron, day_bag):

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atron_ros.bags import load_lives, load_run
-from atron_ros.bags.weights import weight_change
+from atron_ros.bags.weights import weight_change, weights_of
 from atron_ros.views import closing, panels
 from atron_ros.views.chart import plain
 from atron_ros.views.report import report_of
@@ -39,7 +39,7 @@ def test_the_charts_hold_the_recorded_numbers_and_the_pause(lion_bag):
 
 def test_weight_change_is_that_of_the_replayed_mind_and_is_not_drawn_across_a_pause(lion_bag):
     report, life = report_of(lion_bag), load_lives(lion_bag)["robot_2"]
-    change = weight_change(life.mind_at(-1), life.mind_at(55))["synapses"]
+    change = weight_change(*map(weights_of, life.minds_at([-1, 55])))["synapses"]
     assert lines_of(report, "Weight change since the start")[1].y[-1] == pytest.approx(change)
     pace = lines_of(report, "Weight change per tick")[1]
     assert np.isnan(pace.y[pace.x.tolist().index(5) + 1])
