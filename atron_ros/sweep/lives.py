@@ -1,16 +1,16 @@
 """Play runs of robots side by side, their minds in one batch."""
 
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from atron_ros.mind import Percept
+from atron_ros.mind import Mind
 from atron_ros.mind.model import MODELS
 from atron_ros.sweep.measures import Tally
 from atron_ros.sweep.store import Record
 from atron_ros.world import Scenario
-from atron_ros.world.cast import Cast
+from atron_ros.world.ensemble import Ensemble
 from atron_ros.world.stage import Stage
 from atron_ros.world.world import WORLDS
 
@@ -48,40 +48,22 @@ def play_together(
     Unlike `Run`, this locks and saves no mind file.
     """
     stages = [Stage(scenario) for scenario in scenarios]
-    names = [{robot: f"{run} {robot}" for robot in each.robots} for run, each in enumerate(stages)]
-    minds = {
-        own[robot.name]: robot.origin.wake()
-        for scenario, own in zip(scenarios, names, strict=True)
-        for robot in scenario.robots
-    }
-    cast, tally = Cast(minds), Tally(minds, [len(own) for own in names])
-    runs = list(zip(stages, names, strict=True))
+    minds = [{robot.name: robot.origin.wake() for robot in each.robots} for each in scenarios]
+    ensemble, tally = Ensemble(stages, minds), Tally(minds)
     for tick in range(ticks):
-        scenes = [stage.scene(tick) for stage in stages]
-        paused = {own[robot] for stage, own in runs for robot in stage.scheduled_pauses(tick)}
-        answers = cast.step(Percept.stack([scene.percepts for scene in scenes]), paused)
-        for stage, own in runs:
-            stage.finish({robot: answers[name] for robot, name in own.items() if name in answers})
-        for scene, own in zip(scenes, names, strict=True):
-            if during and scene.name not in during:
-                for name in own.values():
-                    answers.pop(name, None)
-        tally.add(tick, answers)
-    measured = tally.measures()
-    records = []
-    for stage, own in runs:
-        of_world = {
-            measure: np.broadcast_to(np.asarray(values, float), len(own)).tolist()
-            for measure, values in getattr(stage.world, "measures", dict)().items()
-        }
-        records.append(
-            [
-                Record(
-                    robot,
-                    minds[name].state["seed"].item(),
-                    {**measured[name], **{key: each[row] for key, each in of_world.items()}},
-                )
-                for row, (robot, name) in enumerate(own.items())
-            ]
+        scenes = ensemble.scenes(tick)
+        answered = zip(scenes, ensemble.step(tick, scenes), strict=True)
+        tally.add(
+            tick, [own if not during or seen.name in during else {} for seen, own in answered]
         )
-    return records
+    return list(map(_records, stages, minds, tally.measures()))
+
+
+def _records(
+    stage: Stage, minds: Mapping[str, Mind], measured: Mapping[str, dict[str, float]]
+) -> list[Record]:
+    for measure, values in getattr(stage.world, "measures", dict)().items():
+        each = np.broadcast_to(np.asarray(values, float), len(minds)).tolist()
+        for robot, value in zip(minds, each, strict=True):
+            measured[robot][measure] = value
+    return [Record(name, mind.state["seed"].item(), measured[name]) for name, mind in minds.items()]

@@ -1,7 +1,8 @@
 """What a sweep measures of each robot, in constant memory however long it lives."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 
 import numpy as np
 
@@ -23,23 +24,28 @@ _WORD_INDEX = {"": SILENCE, **{name: index for index, name in enumerate(WORDS)}}
 class Tally:
     """Sums over the ticks on which each life was awake. No sum depends on the other runs."""
 
-    def __init__(self, minds: Collection[str], robots_per_run: Sequence[int]) -> None:
-        lives = len(minds)
-        self._rows = {name: row for row, name in enumerate(minds)}
-        self._runs = np.repeat(np.arange(len(robots_per_run)), robots_per_run)
+    def __init__(self, robots: Sequence[Collection[str]]) -> None:
+        """Take each run's robots."""
+        rows = count()
+        self._rows = [{robot: next(rows) for robot in own} for own in robots]
+        self._runs = np.repeat(np.arange(len(robots)), [len(own) for own in robots])
+        lives = len(self._runs)
         self._final = np.full((lives, 2), np.nan)
         self._feelings = np.zeros((lives, len(FEELINGS)))
         self._actions = np.zeros((lives, len(ACTIONS)))
         self._words = np.zeros((lives, len(WORDS) + 1))  # SILENCE is the last
         self._peak, self._first_flight = np.full((2, lives), np.nan)
         self._gap, self._in_company, self._agreed, self._spoke_with = np.zeros((4, lives))
-        self._channels: dict[str, dict[str, float]] = {name: defaultdict(float) for name in minds}
-        self._reported: Counter[tuple[str, str]] = Counter()
+        # Each inner channel's sum, and how often it was reported.
+        self._channels: list[dict[str, list[float]]]
+        self._channels = [defaultdict(lambda: [0.0, 0]) for _ in range(lives)]
 
-    def add(self, tick: int, answers: Mapping[str, Answer]) -> None:
+    def add(self, tick: int, by_run: Sequence[Mapping[str, Answer]]) -> None:
+        runs = zip(self._rows, by_run, strict=True)
+        answers = {rows[robot]: answer for rows, own in runs for robot, answer in own.items()}
         if not answers:
             return
-        rows = np.array([self._rows[name] for name in answers])
+        rows = np.array(list(answers))
         feelings = np.array([each[: len(FEELINGS)] for each in answers.values()])
         actions = np.array([_ACTION_INDEX[each.action] for each in answers.values()])
         words = np.array([_WORD_INDEX[each.utterance] for each in answers.values()])
@@ -53,11 +59,12 @@ class Tally:
         self._first_flight[fleeing] = np.fmin(self._first_flight[fleeing], tick)
         self._compare_feelings(rows, felt_fear)
         self._compare_words(rows[words != SILENCE], words[words != SILENCE])
-        for name, answer in answers.items():
+        for row, answer in answers.items():
             for channel, values in answer.inner_channels.items():
                 if len(values) == 1 and channel != _SLOT:
-                    self._channels[name][channel] += float(values[0])
-                    self._reported[name, channel] += 1
+                    sums = self._channels[row][channel]
+                    sums[0] += float(values[0])
+                    sums[1] += 1
 
     def _compare_feelings(self, rows: Indices, felt_fear: Floats) -> None:
         runs = self._runs[rows]
@@ -72,8 +79,8 @@ class Tally:
         self._spoke_with[rows] += np.bincount(runs)[runs] - 1
         self._agreed[rows] += np.bincount(said)[said] - 1
 
-    def measures(self) -> dict[str, dict[str, float]]:
-        """Give each life's measures; NaN where one is undefined."""
+    def measures(self) -> list[dict[str, dict[str, float]]]:
+        """Give the measures of each run's robots; NaN where one is undefined."""
         awake, spoken = self._actions.sum(axis=1), self._words[:, :SILENCE]
         with np.errstate(invalid="ignore"):
             columns = {
@@ -89,13 +96,7 @@ class Tally:
                 "same_word_share": self._agreed / self._spoke_with,
             }
         table = np.column_stack(list(columns.values())).tolist()
-        return {
-            name: {
-                **dict(zip(columns, table[row], strict=True)),
-                **{
-                    f"mean_{channel}": total / self._reported[name, channel]
-                    for channel, total in self._channels[name].items()
-                },
-            }
-            for name, row in self._rows.items()
-        }
+        lives = [dict(zip(columns, row, strict=True)) for row in table]
+        for life, channels in zip(lives, self._channels, strict=True):
+            life.update({f"mean_{name}": total / n for name, (total, n) in channels.items()})
+        return [{robot: lives[row] for robot, row in own.items()} for own in self._rows]
