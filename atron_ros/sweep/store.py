@@ -141,7 +141,10 @@ class Store:
             self._db.execute("DELETE FROM runs WHERE error != ''")
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
-        rows = ((number, json.dumps(records), *causes) for number, records, *causes in outcomes)
+        rows = (
+            (number, json.dumps(records), *map(_storable, causes))
+            for number, records, *causes in outcomes
+        )
         with self._db:
             self._db.executemany("INSERT INTO runs VALUES (?, ?, ?, ?)", rows)
 
@@ -166,3 +169,8 @@ class Store:
             if "locked" in str(error):
                 raise AtronError(f"{self.folder}: in use by another sweep") from None
             raise AtronError(f"{self.folder or 'the sweep'}: cannot use {FILE} ({error})") from None
+
+
+def _storable(text: str) -> str:
+    """An error may quote a file name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()

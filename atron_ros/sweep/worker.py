@@ -13,6 +13,7 @@ from typing import IO, Any, NamedTuple, cast
 from atron_ros.errors import AtronError
 from atron_ros.sweep import provenance
 from atron_ros.sweep.job import perform
+from atron_ros.sweep.plan import cause_of
 
 IDLE_S = 60.0  # on a cluster, nothing else ends a worker whose sweep was killed
 # Not multiprocessing, which would run the user's script again, or fork a process with threads.
@@ -91,8 +92,8 @@ def serve() -> None:
             job = pickle.loads(jobs.get(timeout=IDLE_S))
             try:
                 reply: object = perform(job)
-            except AtronError as error:
-                reply = AtronError(str(error))
+            except Exception as error:  # not any one run's, or it would be an outcome
+                reply = AtronError(cause_of(error))
             sys.stdout.flush()
             _send(pickle.dumps(reply), replies)
     os._exit(0)

@@ -35,7 +35,7 @@ class Fragile(World):
             while (here / f"hold{self.seed}").exists():
                 time.sleep(0.02)
             if (here / f"raise{self.seed}").exists():
-                raise ValueError("=1+1\\nwent wrong")
+                raise ValueError("=1+1\\nwent wrong in \\udcff")
             if (here / f"die{self.seed}").exists():
                 os.kill(os.getpid(), signal.SIGKILL)
         return Scene("noise", Percept(sound=self.noise))

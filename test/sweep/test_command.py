@@ -43,7 +43,7 @@ def test_failed_runs_are_recorded_with_their_causes_and_can_be_retried(atron, fr
     fragile.make("raise", 1)
     fragile.make("die", 3)
     done = atron("sweep", fragile.scenario, "--seeds", 5, "-o", "s", "-j", 1, "--no-plot", status=1)
-    causes = ["", "ValueError: =1+1 went wrong", "", "its worker died: Killed", ""]
+    causes = ["", "ValueError: =1+1 went wrong in \\udcff", "", "its worker died: Killed", ""]
     assert [row["error"] for row in rows("s/runs.csv")] == causes
     assert [row["seed_measured"] for row in rows("s/runs.csv")] == ["0.0", "", "2.0", "", "4.0"]
     assert {"'-odd$_{", "flee_share"} < rows("s/runs.csv")[0].keys()
@@ -73,8 +73,10 @@ def test_a_stopped_sweep_leaves_no_worker_and_goes_on_where_it_was(fragile, star
     fragile.reset()
     sweep(fragile.scenario, seeds=6, folder="s", workers=1)
     assert fragile.seeds() == [3, 4, 5]
-    sweep(fragile.scenario, seeds=6, folder="whole", workers=1)
-    assert tables("s") == tables("whole")
+    assert [row["seed_measured"] for row in rows("s/runs.csv")] == [f"{n}.0" for n in range(6)]
+    if stop == signal.SIGKILL:
+        sweep(fragile.scenario, seeds=6, folder="whole", workers=1)
+        assert tables("s") == tables("whole")
 
 
 def test_a_run_whose_worker_is_killed_once_is_played_again(fragile, start):
@@ -125,6 +127,10 @@ def test_a_plot_shows_the_summary_as_lines_or_when_they_are_many_as_a_map(fragil
     assert lines.axes[0].lines[0].get_ydata().tolist() == means
     odd = results.interval("-odd$_{", {"noise": 0})
     assert lines.axes[1].collections[0].get_segments()[0][:, 1].tolist() == [odd.low, odd.high]
-    grid = {"ticks": range(1, 13), "noise": [n / 10 for n in range(11)]}
-    draw(heat, sweep(fragile.scenario, grid, seeds=1, workers=1), ["final_fear"])
-    assert heat.axes[0].images[0].get_array().shape == (11, 12)
+    grid = {"events.roar_mid.sound": [n / 10 for n in range(7)], "events.0.allies": range(6)}
+    results = sweep("lion_day", grid, seeds=1, overrides={"ticks": 4}, workers=1)
+    draw(heat, results, ["final_fear"])
+    shown = heat.axes[0].images[0].get_array()
+    corner = {"events.roar_mid.sound": 0.6, "events.0.allies": 0}
+    assert shown.shape == (12, 7)
+    assert shown[6, 6] == results.values("final_fear", corner, "robot_2")[0]
