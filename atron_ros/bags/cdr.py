@@ -1,6 +1,7 @@
 """Decode a batch of CDR messages into columns: one numpy step per field, not per message."""
 
 from collections.abc import Sequence
+from struct import error as StructError
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,13 @@ from rosbags.interfaces import Nodetype
 from rosbags.serde import SerdeError
 
 from atron_ros.bags.batch import Batch, at_every_byte
-from atron_ros.bags.definitions import typestore
+from atron_ros.bags.definitions import typestore_for
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
+MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
+_FEW_ROWS = 200
+_ONES = ~np.uint64(0)  # a byte of them is in no UTF-8, and so can pad a string
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
 
@@ -51,8 +55,8 @@ def decode(batch: Batch, last_field: str | None = None) -> dict[str, Any]:
 def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
-        return typestore().deserialize_cdr(batch[index], batch.type_name)
-    except (SerdeError, AssertionError):
+        return typestore_for(batch.type_name).deserialize_cdr(batch[index], batch.type_name)
+    except (SerdeError, AssertionError, LookupError, ValueError, StructError):
         raise _unreadable(batch) from None
 
 
@@ -64,7 +68,7 @@ class _Texts(dict[bytes, str]):
     """Decodes each distinct string once."""
 
     def __missing__(self, data: bytes) -> str:
-        text = self[data] = data.decode(errors="replace")
+        text = self[data] = data.decode(errors="replace").replace("\0", "\ufffd")  # numpy drops it
         return text
 
 
@@ -77,7 +81,7 @@ class _Cursor:
 
     def message(self, type_name: str, last_field: str | None = None) -> dict[str, Any]:
         columns = {}
-        for name, description in typestore().fielddefs[type_name][1]:
+        for name, description in typestore_for(type_name).fielddefs[type_name][1]:
             columns[name] = self._field(*description)
             if name == last_field:
                 break
@@ -95,9 +99,14 @@ class _Cursor:
         (item_kind, item), counts = detail[0], self._counts()
         if item_kind == Nodetype.BASE and item[0] != "string":
             return self._spans(item[0], counts)
-        positions = []
-        for position in range(counts.max(initial=0)):
-            rows = np.flatnonzero(counts > position)
+        if (longest := counts.max(initial=0)) > MAX_LIST_ENTRIES:
+            raise AtronError(
+                f"a message lists {longest:,} names or channels, "
+                f"but the limit is {MAX_LIST_ENTRIES:,}"
+            )
+        positions, rows = [], np.arange(len(counts))
+        for position in range(longest):
+            rows = rows[counts[rows] > position]
             inner = _Cursor(self._buffer, self._origins[rows], self._sizes[rows], self._at[rows])
             positions.append((rows, inner._field(item_kind, item)))
             self._at[rows] = inner._at
@@ -128,6 +137,14 @@ class _Cursor:
         buffer, texts = self._buffer, _Texts()
         column = np.full(len(starts), "", dtype=object)
         (rows,) = (lengths > 1).nonzero()
-        bounds = zip(starts[rows].tolist(), (starts + lengths - 1)[rows].tolist(), strict=True)
-        column[rows] = [texts[buffer[start:end]] for start, end in bounds]
+        starts, lengths = starts[rows], lengths[rows] - 1
+        kinds: Any = slice(None)
+        if len(rows) > _FEW_ROWS and lengths.max() <= 8 and starts.max() + 8 <= len(buffer):
+            # Such as actions and words: as numbers, they are told apart without a Python step each.
+            spare_bits = (8 * (8 - lengths)).astype(np.uint64)
+            filled = at_every_byte(buffer, "<u8")[starts] << spare_bits | ~(_ONES << spare_bits)
+            _, firsts, kinds = np.unique(filled, return_index=True, return_inverse=True)
+            starts, lengths = starts[firsts], lengths[firsts]
+        bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        column[rows] = np.array([texts[buffer[start:end]] for start, end in bounds], object)[kinds]
         return column
