@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -19,18 +19,11 @@ from atron_ros.errors import AtronError
 from atron_ros.mind import Mind, Percept
 from atron_ros.mind.arrays import Indices
 from atron_ros.world import Scenario, Scene
-from atron_ros.world.robots import NETWORK, Robot
+from atron_ros.world.ensemble import Director
+from atron_ros.world.robots import Robot
 from atron_ros.world.rows import Feelings
 from atron_ros.world.scenario import parse_scenario
 from atron_ros.world.stage import Meddling, Stage
-
-
-class Director(Protocol):
-    """What Stage does, and what a recording can do in its place."""
-
-    def scheduled_pauses(self, tick: int) -> set[str]: ...
-    def scene(self, tick: int) -> Scene: ...
-    def finish(self, answers: Mapping[str, Feelings]) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -144,7 +137,10 @@ def _starting_mind(life: Life | None, before: Robot | None, after: Robot) -> Min
     if life is None or before is None or new.start_from != before.origin.start_from:
         return new.wake()
     old, (position, recorded) = before.origin, _first_keyframe(life)
-    inborn_before, inborn_after = ((each.seed, each.parameters.get(NETWORK)) for each in (old, new))
+    inborn_before, inborn_after = (
+        (each.seed, {name: text for name, text in each.parameters.items() if isinstance(text, str)})
+        for each in (old, new)
+    )
     reborn = inborn_before != inborn_after and not recorded.state["steps"].item()
     if new.model not in (None, recorded.model_name) or reborn:
         return replace(new, model=new.model or recorded.model_name, start_from=None).wake()
@@ -189,8 +185,12 @@ class _Playback:
     def scheduled_pauses(self, tick: int) -> set[str]:
         return {self.robot for pause in self.pauses if self.ticks[tick] in pause}
 
-    def scene(self, tick: int) -> Scene:
+    def lone_scene(self, tick: int) -> Scene:
         return Scene(self.names[tick], self.percept(tick).take([0]))
+
+    def company(self) -> list[list[int]]:
+        """It is in the percepts already."""
+        return []
 
     def finish(self, answers: Mapping[str, Feelings]) -> None:
         """The world does not answer back."""

@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import contextmanager, suppress
 from time import monotonic, sleep
 from typing import Any
@@ -11,28 +11,32 @@ from uuid import uuid4
 from atron_ros.errors import AtronError
 from atron_ros.extras import optional
 from atron_ros.sweep.job import Job
+from atron_ros.sweep.plan import Plan
 from atron_ros.sweep.pools import Pool
 from atron_ros.sweep.worker import Death
 
 CONNECT_S = 10.0
 PATIENCE_S = 30.0  # with a cluster that has no workers
+_ANSWER_S = 60.0  # a scheduler that is silent for so long is lost
 _COUNT_PERIOD_S = 1.0
 
 
 @contextmanager
-def cluster_pool(address: str, code: str, warn: Callable[[str], None]) -> Iterator[Pool]:
-    """Connect, and refuse the cluster if any of its workers has other code."""
+def cluster_pool(address: str, plan: Plan, warn: Callable[[str], None]) -> Iterator[Pool]:
+    """Connect, and refuse the cluster if any of its workers has other code or files."""
     distributed = optional("distributed", "dask", "a sweep on a cluster")
-    if not address.strip():  # Dask would start a cluster of its own
-        raise AtronError("the scheduler's address is empty")
+    try:  # given none, Dask starts a cluster of its own; given a wrong one, it hangs
+        distributed.comm.get_address_host_port(address)
+    except (ValueError, NotImplementedError):
+        raise AtronError(f"{address!r} is no scheduler's address, like tcp://HOST:8786") from None
     try:
         client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
     except Exception as error:  # each of its transports has errors of its own
         raise AtronError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
-        cluster = _Cluster(client, code, warn)
+        cluster = _Cluster(client, plan.design.code, warn)
         try:
-            cluster.greet_every_worker()
+            cluster.greet_every_worker(plan)
             yield Pool(cluster.submit, cluster.slots)
         finally:
             cluster.dismiss()
@@ -46,12 +50,16 @@ class _Cluster:
         self._threads: dict[str, int] = {}
         self._counted_at_s = -_COUNT_PERIOD_S
 
-    def greet_every_worker(self) -> None:
+    def greet_every_worker(self, plan: Plan) -> None:
         self.slots()
-        nothing = pickle.dumps(Job([], {}))
+        unlike = {tuple(cell.inputs): cell for cell in plan.cells}
+        nothing = pickle.dumps(Job([], dict(enumerate(unlike.values()))))
         greeting = {"pure": False, "allow_other_workers": True}
         executors = [self._client.get_executor(workers=[at], **greeting) for at in self._threads]
-        for future in [self.submit(nothing, executor) for executor in executors]:
+        futures = [self.submit(nothing, executor) for executor in executors]
+        while wait(futures, _COUNT_PERIOD_S).not_done:
+            self.slots()
+        for future in futures:
             if isinstance(reply := pickle.loads(future.result()), AtronError):
                 raise reply
 
@@ -61,23 +69,22 @@ class _Cluster:
             sent = (executor or self._executor).submit(self._relay, job)
         except Exception as error:
             raise self._lost(error) from None
-        sent.add_done_callback(lambda done: reply.set_result(self._reply(done)))
+        sent.add_done_callback(lambda done: reply.set_result(pickle.dumps(self._reply(done))))
         return reply
 
-    def _reply(self, done: "Future[tuple[str, bytes | str]]") -> bytes:
+    def _reply(self, done: "Future[tuple[str, bytes | str]]") -> object:
         from distributed import KilledWorker
 
         try:
             worker, reply = done.result()
-            if isinstance(cause := reply if isinstance(reply, str) else pickle.loads(reply), str):
-                return pickle.dumps(AtronError(f"Dask worker {worker}: {cause}"))
         except KilledWorker:
-            return pickle.dumps(Death("its Dask workers died"))
+            return Death("its Dask workers died")
         except Exception as error:
-            return pickle.dumps(self._lost(error))
-        if isinstance(cause, AtronError):
-            return pickle.dumps(AtronError(f"Dask worker {worker}: {cause}"))
-        return pickle.dumps(cause)
+            return self._lost(error)
+        answer = AtronError(reply) if isinstance(reply, str) else pickle.loads(reply)
+        if isinstance(answer, AtronError):
+            return AtronError(f"Dask worker {worker}: {answer}")
+        return answer
 
     def slots(self) -> int:
         if (began_s := monotonic()) - self._counted_at_s > _COUNT_PERIOD_S:
@@ -91,7 +98,7 @@ class _Cluster:
 
     def _count(self) -> bool:
         try:
-            self._threads = self._client.nthreads(callback_timeout=PATIENCE_S)
+            self._threads = self._client.nthreads(callback_timeout=_ANSWER_S)
         except Exception as error:
             raise self._lost(error) from None
         self._counted_at_s = monotonic()
