@@ -75,7 +75,7 @@ def _stand_guard(process: Process) -> None:
     wheels = Wheels(node, topics.CMD_VEL, stamped=beat == _BEATS[True])
     while beat:
         wheels.set_type(stamped=beat == _BEATS[True])
-        if wheels.listened_to():
+        if wheels.reaches_base():
             with suppress(BlockingIOError, BrokenPipeError):
                 os.write(echoes, beat)
         while not select.select([beats], [], [], SILENCE_S)[0]:

@@ -5,7 +5,7 @@ import pickle
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from rclpy.node import Node
 
@@ -25,6 +25,7 @@ class Journal:
         own = f"{node.get_fully_qualified_name()[1:].replace('/', '.')}.journal"
         self._path = Path(folder, own) if folder else None
         self._warn = node.get_logger().warning
+        self._file: IO[bytes] | None = None
         self._added = 0
 
     def read(self) -> Iterator[Any]:
@@ -43,8 +44,9 @@ class Journal:
 
     def add(self, record: object) -> None:
         if self._path:
-            with self._failure_ends_it(self._path), self._path.open("ab") as file:
-                file.write(pickle.dumps(record))
+            with self._failure_ends_it(self._path):
+                self._file = self._file or self._path.open("ab", buffering=0)
+                self._file.write(pickle.dumps(record))
 
     def replace(self, record: object) -> None:
         """Drop all earlier records for this one, in one step."""
@@ -53,6 +55,9 @@ class Journal:
                 draft = self._path.with_suffix(".draft")
                 draft.write_bytes(pickle.dumps(record))
                 draft.replace(self._path)
+                if self._file:
+                    self._file.close()
+                self._file = None
 
     def update(self, record: object) -> None:
         """Keep a value of which only the `latest` counts. Adding is the quicker way."""

@@ -5,11 +5,14 @@ from typing import Any
 from geometry_msgs.msg import Twist, TwistStamped
 from rclpy.duration import Duration
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy
 
 from atron_ros.body.profiles import TWIST, TWIST_STAMPED
 from atron_ros.nodes import links
 
 _DELIVERY_S = 0.5
+# Recorders and `ros2 topic echo` take whatever is sent.
+_ONLOOKERS = ("_", "atron_recorder", "rosbag2")
 
 
 class Wheels:
@@ -18,9 +21,24 @@ class Wheels:
     def __init__(self, node: Node, topic: str, *, stamped: bool) -> None:
         self.topic, self.stamped, self._node = topic, stamped, node
         self._publisher = self._open()
+        self._links_with_base: int | None = None  # how many there were when one was the base's
 
     def listened_to(self) -> bool:
         return self._publisher.get_subscription_count() > 0
+
+    def reaches_base(self) -> bool:
+        """Tell whether there are more links than onlookers can account for."""
+        count = self._publisher.get_subscription_count()
+        if count != self._links_with_base:  # asking the graph is slow
+            onlooking = [
+                each.node_name.startswith(_ONLOOKERS)
+                for each in self._node.get_subscriptions_info_by_topic(self._publisher.topic_name)
+                if each.topic_type == (TWIST_STAMPED if self.stamped else TWIST)
+                and each.qos_profile.durability != DurabilityPolicy.TRANSIENT_LOCAL
+            ]
+            reached = not all(onlooking) and count > sum(onlooking)
+            self._links_with_base = count if reached else None
+        return self._links_with_base is not None
 
     def send(self, speed_mps: float = 0.0, turn_radps: float = 0.0) -> None:
         message = twist = Twist()
@@ -39,7 +57,7 @@ class Wheels:
     def set_type(self, *, stamped: bool) -> None:
         if stamped != self.stamped:
             self._node.destroy_publisher(self._publisher)
-            self.stamped = stamped
+            self.stamped, self._links_with_base = stamped, None
             self._publisher = self._open()
 
     def follow_base(self) -> None:
@@ -47,8 +65,7 @@ class Wheels:
         wanted = {
             each.topic_type
             for each in self._node.get_subscriptions_info_by_topic(self.topic)
-            # Recorders and `ros2 topic echo` take whatever is sent.
-            if not each.node_name.startswith(("_", "atron_recorder", "rosbag2"))
+            if not each.node_name.startswith(_ONLOOKERS)
         } & {TWIST, TWIST_STAMPED}
         if len(wanted) == 1:
             self.set_type(stamped=TWIST_STAMPED in wanted)

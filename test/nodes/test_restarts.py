@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 
 pytest.importorskip("rclpy")
+import rclpy
+from geometry_msgs.msg import TwistStamped
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
@@ -14,8 +16,10 @@ from atron_ros.mind import Mind, Percept
 from atron_ros.mind.saved import to_bytes
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.mind_journal import MindJournal
+from atron_ros.nodes.wheels import Wheels
 from atron_ros.plan import Executable, Plan, restarts
 from atron_ros.plan.restarts import RUN_FOLDER_VARIABLE, Restarts
+from support.base import Base
 
 
 @pytest.fixture
@@ -86,3 +90,15 @@ def test_a_mind_comes_back_with_the_file_that_it_was_given_while_running(ros, ru
     ros.until(lambda: "back after step 0, and paused" in second.log)
     assert second.stop() == 0
     assert [path.name for path in Path().glob("*.mind")] == ["second.mind"]
+
+
+def test_a_guard_does_not_take_the_recorder_for_the_base(ros):
+    recorder = rclpy.create_node("atron_recorder", context=ros.node.context)
+    ros.callback(recorder.destroy_node)
+    recorder.create_subscription(TwistStamped, "cmd_vel", print, 1)
+    wheels = Wheels(ros.node, "cmd_vel", stamped=True)
+    ros.until(wheels.listened_to)
+    ros.idle(0.2)
+    assert not wheels.reaches_base()
+    Base(ros.node)
+    ros.until(wheels.reaches_base)

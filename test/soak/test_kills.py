@@ -123,6 +123,8 @@ def test_a_robot_stops_its_wheels_and_goes_on_with_its_life(ros, atron, count, s
     assert not robot.group()
     tell("stopped", stopped_s)
     tell("fleeing again", moving_s)
+    # A soak's base must have been stopped by a survivor, not seconds later by the successor.
+    assert not count or max(map(max, stopped_s.values())) < 1.0
     assert Path("rex.mind").read_bytes() == to_bytes(witness.twin())
     run = check_bag(atron, "bag", report=count)
     print(f"the bag has {len(run['steps'])} of {witness.states[-1].steps} steps")
