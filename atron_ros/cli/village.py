@@ -67,6 +67,8 @@ def chronicle(bag: Path, output: str) -> None:
     from atron_ros.views.population import with_progress
     from atron_ros.world.village.deeds import Deed
 
+    if Path(output.removesuffix(".gz")).suffix.lower() not in ("", ".csv"):
+        raise click.UsageError(f"a chronicle is CSV: end {output} in .csv or .csv.gz")
     record = PopulationRecord(bag, "village")
     for warning in record.warnings:
         warn(warning)

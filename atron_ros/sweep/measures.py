@@ -13,6 +13,9 @@ from atron_ros.mind.vocabulary import FLEE, SILENCE
 
 FEELINGS = ("fear", "lure", "felt_fear", "felt_lure")
 BOUNDED = (  # from 0 to 1, like the shares
+    "found",
+    "lasted",
+    "word_agreement",
     *(f"mean_{name}" for name in FEELINGS),
     *("final_fear", "final_lure", "peak_felt_fear", "felt_fear_gap"),
 )

@@ -67,7 +67,7 @@ class Results:
                 for name, value in record.measures.items():
                     samples[name].add(value)
         shares = {
-            name: each.bounded and (each.binary or name in BOUNDED or "share" in name.split("_"))
+            name: each.bounded and (name in BOUNDED or "share" in name.split("_"))
             for name, each in samples.items()
         }
         return _Survey(shares, robots)

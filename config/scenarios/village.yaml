@@ -2,7 +2,6 @@
 # But for the drought, these are the defaults. The animals' are listed in the docs.
 world: village
 days: 200
-settling_days: 40         # left out of the measures, as the founders' minds are newborn too
 teacher: false
 unfelt: []                # ablations: hunger, family_hunger, harm, company, teacher
 families:

@@ -33,7 +33,7 @@ def test_the_map_plays_and_a_clicked_villager_tells_its_life(visit, recorded):
 def test_names_stay_text_on_a_phone(visit, recorded, scenario_file, hostile_names):
     animal = {"ground": "forest", "look": 1, "chance": 1, "danger": 1, "harm": 0.1}
     era = {"name": hostile_names[0], "days": 3, "predators": {hostile_names[1]: animal}}
-    era["calamities"] = {hostile_names[2]: {"day": 0}}
+    era["calamities"] = {hostile_names[2]: {"day": 0, "spoils": 0.1}}
     scenario = scenario_file(json.dumps({"world": "village", "eras": [era]}))
     page = opened(visit, recorded(scenario), width=375)
     assert hostile_names[1] in page.inner_text("#words")

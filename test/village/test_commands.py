@@ -79,6 +79,19 @@ def test_eras_are_read_beside_their_scenario_and_kept_in_the_bag(tmp_path):
     assert [(era["load"], era["tools"]) for era in scenario.settings["eras"]] == [(10, 2), (15, 1)]
 
 
+def test_null_removes_an_animal_or_a_calamity():
+    settings = load_scenario(
+        "village", {"predators.lion": None, "calamities.drought": None}
+    ).settings
+    assert (settings["predators"]["lion"]["chance"], settings["calamities"]) == (0, {})
+
+
+def test_a_setting_that_can_have_no_effect_is_warned_of():
+    warned = says("run village --ticks 1 --no-bag --set settling_days=1")
+    assert "never comes" in warned
+    assert "no conduct is measured" in warned
+
+
 def test_the_shipped_village_lists_the_true_defaults(scenario_file):
     usual = load_scenario(scenario_file("world: village")).settings
     assert load_scenario("village", {"calamities": {}}).settings == usual
@@ -93,6 +106,9 @@ def test_the_shipped_village_lists_the_true_defaults(scenario_file):
         ("run village --set predators.loin.chance=0", "a new kind needs its"),
         ("run village --set prey.hare.ground=forrest", "did you mean 'forest'"),
         ("run village --set calamities.flood.days=3", "either the day that it begins"),
+        ("run village --set calamities.drough.day=1", "this calamity does nothing"),
+        ("run village --set predators.lions.chance=0", "did you mean 'lion'"),
+        ("chronicle BAG -o deeds.xlsx", "a chronicle is CSV"),
         ("run village --set unfelt=famly_hunger", "did you mean 'family_hunger'"),
         ("run village --set seasons=[]", "at least one season"),
         ("run village --model atrn", "did you mean 'atron'"),

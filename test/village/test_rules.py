@@ -11,7 +11,7 @@ from atron_ros.world import load_scenario
 from atron_ros.world.village.deeds import Deed
 from atron_ros.world.village.people import BELLY_RATIONS, Family, Person
 from atron_ros.world.village.settings import TICKS_PER_DAY
-from atron_ros.world.village.survey import RETURN_HORIZON_DAYS, Absences, agreement, gini
+from atron_ros.world.village.survey import Absences, agreement, gini
 
 NO_SMALL_PREY = {f"prey.{name}.chance": 0 for name in ("hare", "boar", "fish", "antelope")}
 
@@ -110,7 +110,7 @@ def test_the_mauled_stay_home_until_healed():
 
 def test_a_seed_has_the_same_weather_whatever_its_villagers_do():
     def weather(**overrides):
-        few = {"days": 15, "families.count": 1, "calamities.flood": {"chance": 0.3}}
+        few = {"days": 15, "families.count": 1, "calamities.flood": {"chance": 0.3, "spoils": 0.1}}
         deeds = deeds_of(village(**few, **overrides))
         return [deed.day for deed in deeds if deed.verb == "calamity"]
 
@@ -140,6 +140,14 @@ def test_children_learn_to_fear_a_predator_only_by_watching_the_teacher(unfelt, 
     assert bool(fears and fears[-1] > fears[0] + 0.1) == learned
 
 
+def test_the_teacher_reaches_no_adult():
+    def deeds(*unfelt):
+        childless = {"families.children": 0, "villagers.birth_chance": 0}
+        return deeds_of(village(days=5, teacher=True, unfelt=list(unfelt), **childless))
+
+    assert deeds() == deeds("teacher")
+
+
 def test_inequality_and_agreement_have_their_textbook_values():
     assert (gini([2, 2, 2]), gini([0, 0, 0, 8]), gini([1, 3])) == (0, 0.75, 0.25)
     assert (agreement([4]), agreement([1, 1]), agreement([2, 2])) == (1, 0, 1 / 3)
@@ -158,6 +166,6 @@ def test_an_absence_counts_only_the_days_on_which_one_could_go():
     for day in range(1, 8):
         absences.dawn([spared] + [mauled] * (day > 4))
     on_the_plain("went", spared)
-    assert absences.mean_days(mauled=True) == RETURN_HORIZON_DAYS  # not seen to go back
+    assert isnan(absences.mean_days(mauled=True))  # it may yet go back on any day
     on_the_plain("joined", mauled)
     assert (absences.mean_days(mauled=False), absences.mean_days(mauled=True)) == (7, 3)

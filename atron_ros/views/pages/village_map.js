@@ -92,6 +92,7 @@ class VillageMap {
     pen.stroke();
     const height = 2.4 * size * Math.min(store / this.film.enough, 1);
     pen.fillRect(x - 0.8 * size, y + 1.6 * size - height, 1.6 * size, height);
+    if (size === 1) this.#text(number, x, y - 0.85, 1);
   }
 
   #villager(villager, { x, y }, isFollowed) {

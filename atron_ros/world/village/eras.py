@@ -7,7 +7,7 @@ from typing import Any
 from voluptuous import Invalid, Required
 
 from atron_ros import document, schema
-from atron_ros.errors import AtronError
+from atron_ros.errors import AtronError, unknown
 from atron_ros.shipped import SCENARIOS
 
 FOREST, RIVER, PLAIN = GROUNDS = ("forest", "river", "plain")
@@ -16,6 +16,7 @@ MAX_ERAS = 100
 MAX_KINDS = 50  # of prey, of predators and of calamities
 SHARE = schema.number(0, 1)
 
+_LACKING = "is needed"
 _GROUND = schema.one_of("ground", GROUNDS)
 _LOOK = schema.list_of(SHARE, 8)
 _FACTOR = schema.number(0, 100)
@@ -46,21 +47,29 @@ _FORAGE = {FOREST: (1.5, _FACTOR), RIVER: (1.5, _FACTOR), PLAIN: (0.0, _FACTOR)}
 
 
 def _needed(**checks: schema.Validator) -> dict[Any, Any]:
-    return {Required(key, f"a new kind needs its {key}"): check for key, check in checks.items()}
+    return {Required(key, _LACKING): check for key, check in checks.items()}
 
 
 def _kinds(usual: Mapping[str, Any], kind: schema.Validator) -> schema.Validator:
-    """Accept named kinds, laid over the usual ones."""
-    names = schema.map_of(schema.text, schema.map_of(schema.text, lambda value: value))
+    """Accept named kinds, laid over the usual ones. One that is set to null does not occur."""
 
     def check(value: Any) -> dict[str, Any]:
-        given = names(value)
-        if len(given.keys() | usual.keys()) > MAX_KINDS:
+        merged = dict(usual)
+        for name, own in schema.map_of(schema.text, lambda own: own)(value).items():
+            if name in usual and isinstance(own, dict | None):
+                merged[name] = {**usual[name], **({"chance": 0} if own is None else own)}
+            elif own is not None:
+                merged[name] = own
+        if len(merged) > MAX_KINDS:
             raise Invalid(f"has more kinds than the limit of {MAX_KINDS}")
-        merged = {
-            name: {**usual.get(name, {}), **given.get(name, {})} for name in {**usual, **given}
-        }
-        return schema.map_of(schema.text, kind)(merged)
+        try:
+            return schema.map_of(schema.text, kind)(merged)
+        except Invalid as error:
+            if error.msg != _LACKING:
+                raise
+            *_, name, key = error.path
+            message = f"a new kind needs its {key}; otherwise, {unknown('kind', name, usual)}"
+            raise Invalid(message, [name]) from None
 
     return check
 
@@ -95,7 +104,9 @@ _CALAMITY = schema.section(
 def _calamity(value: Any) -> dict[str, Any]:
     calamity = _CALAMITY(value)
     if ("day" in calamity) == ("chance" in calamity):
-        raise Invalid("a calamity needs either the day that it begins, or a daily chance")
+        raise Invalid("a calamity needs either the day that it begins, or a daily chance, not both")
+    if not (calamity["game"] or calamity["spoils"] or calamity["harm"]):
+        raise Invalid("this calamity does nothing: give it `game`, `spoils` or `harm`")
     return calamity
 
 

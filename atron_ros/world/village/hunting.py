@@ -100,14 +100,17 @@ def _prey(society: Society, party: Party) -> Ticks:
     name, kind = met
     _show(party.hunters, sights.prey(name, kind))
     yield
+    for hunter in party.hunters:
+        if not hunter.agrees:
+            society.note("let go", hunter, thing=name)
     if not (attackers := [hunter for hunter in party.hunters if hunter.agrees]):
         return
     gored = _attack(society, "gored", attackers, kind["danger"], sights.prey(name, kind), kind)
-    share, left = land.food_in(kind) / len(attackers), {}
+    share, left = land.food_in(kind) / max(len(attackers) - len(gored), 1), {}
     if land.falls_to(kind, len(attackers)):
         for hunter in attackers:
             helped = attackers[0] if hunter is not attackers[0] else None
-            society.note("killed", hunter, helped, thing=name, amount=share)
+            society.note("killed", hunter, helped, thing=name, amount=share * (hunter not in gored))
             if hunter not in gored:
                 hunter.sight, left[hunter] = sights.carcass(party.ground), hunter.eat(share)
         if attackers[0].number != TEACHER:
@@ -119,6 +122,8 @@ def _prey(society: Society, party: Party) -> Ticks:
     yield
     for hunter, rations in left.items():
         hunter.load = min(rations, land.era["load"]) * hunter.agrees
+        if rations > hunter.load:
+            society.note("left", hunter, thing=name, amount=rations - hunter.load)
 
 
 def _attack(

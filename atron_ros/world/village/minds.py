@@ -52,7 +52,8 @@ class Minds:
     def overhear(self, teacher: Sequence[Person]) -> None:
         """Those who attended to one thing together will notice what the others made of it.
 
-        A child that is watching someone notices that one alone, and goes unnoticed.
+        A child that is watching someone notices that one alone, and goes unnoticed. So does
+        the teacher, by all but its pupils.
         """
         everyone = [*self._rows, *teacher]
         rows = {person: row for row, person in enumerate(everyone)}
@@ -61,7 +62,8 @@ class Minds:
         words = [_SPARE_WORD if person.word == SILENCE else person.word for person in rows]
         own[each, np.add(words, len(ACTIONS))] = 1
         circles: dict[object, int] = defaultdict(lambda: len(circles))
-        circle = [circles[one if one.mentor else (one.sight, one.party)] for one in rows]
+        apart = {*teacher, *(person for person in rows if person.mentor)}
+        circle = [circles[one if one in apart else (one.sight, one.party)] for one in rows]
         totals = np.zeros((len(circles), own.shape[1]))
         np.add.at(totals, circle, own)
         company = totals[circle] - own

@@ -1,6 +1,6 @@
 """The scenario keys of `world: village`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -48,9 +48,15 @@ _VILLAGE_KEYS = schema.with_defaults(
         "neighbours": (dict, schema.section(schema.with_defaults(_NEIGHBOURS))),
         "teacher": (False, schema.flag),
         "unfelt": (list, schema.list_of(schema.one_of("feeling", UNFELT), len(UNFELT))),
-        "settling_days": (40, schema.whole(0, MAX_DAYS)),
     }
-)
+) | {"settling_days": schema.whole(0, MAX_DAYS)}
+_USUAL_SETTLING_DAYS, _MOST_SETTLING_SHARE = 40, 0.2
+
+
+def settling_days(settings: Mapping[str, Any]) -> int:
+    """Give the days that the measures of conduct leave out."""
+    most = int(_MOST_SETTLING_SHARE * settings["ticks"] / TICKS_PER_DAY)
+    return settings.get("settling_days", min(_USUAL_SETTLING_DAYS, most))
 
 
 class VillageWorld(World):
@@ -73,7 +79,9 @@ class VillageWorld(World):
             return {**cls.keys, Optional("eras"): eras.listed}
         for key in map(str, eras.KEYS):
             if key in given:
-                raise Invalid(f"belongs to each era: set it as eras.NAME.{key}", [key])
+                raise Invalid(
+                    f"with `eras`, as in the scenario `ages`, set it as eras.NAME.{key}", [key]
+                )
         return {**_VILLAGE_KEYS, "eras": eras.listed}
 
     def __init__(self, settings: Mapping[str, Any], names: Sequence[str]) -> None:
@@ -100,6 +108,19 @@ class VillageWorld(World):
         self.usual_ticks = TICKS_PER_DAY * sum(era["days"] for era in eras.of(settings))
         if self.usual_ticks > MAX_TICKS:
             raise Invalid(f"last more than the limit of {MAX_TICKS:,} ticks", ["eras"])
-        self.warnings = []
-        if "teacher" in settings["unfelt"] and not settings["teacher"]:
-            self.warnings = [Invalid("there is no teacher to hide", ["unfelt"])]
+        self.warnings = list(_without_effect(settings, settings.get("ticks", self.usual_ticks)))
+
+
+def _without_effect(settings: Mapping[str, Any], ticks: int) -> Iterator[Invalid]:
+    if "teacher" in settings["unfelt"] and not settings["teacher"]:
+        yield Invalid("there is no teacher to hide", ["unfelt"])
+    if settings.get("settling_days", 0) * TICKS_PER_DAY >= ticks:
+        yield Invalid("last the whole run, so no conduct is measured", ["settling_days"])
+    days_left = -(-ticks // TICKS_PER_DAY)
+    for place, era in enumerate(listed := eras.of(settings)):
+        days = days_left if place == len(listed) - 1 else min(era["days"], days_left)
+        days_left -= days
+        for name, calamity in era["calamities"].items():
+            if 0 < days <= calamity.get("day", 0):
+                path = ["eras", place] * ("eras" in settings) + ["calamities", name]
+                yield Invalid(f"never comes, as its day is not among the {days} played", path)

@@ -9,6 +9,7 @@ import numpy as np
 from atron_ros.world.village.deeds import Deed
 from atron_ros.world.village.eras import PLAIN
 from atron_ros.world.village.people import Person
+from atron_ros.world.village.settings import settling_days
 from atron_ros.world.village.society import Society
 
 TIMES = ("plenty", "famine")
@@ -32,7 +33,7 @@ def agreement(counts: Collection[int]) -> float:
 class Absences:
     """How long villagers stay off the plain after a trip there, in days on which they could go.
 
-    Kaplan and Meier's estimate, so that a death or the end of the run biases nothing.
+    Kaplan and Meier's estimate, which allows for absences cut short by death or the run's end.
     """
 
     def __init__(self) -> None:
@@ -49,7 +50,7 @@ class Absences:
     def add(self, deed: Deed) -> None:
         if deed.who is None:
             return
-        if deed.verb == "died":
+        if deed.verb == "died" or (deed.verb, deed.ground) == ("gored", PLAIN):  # nor is it spared
             self._away.pop(deed.who, None)
         elif deed.ground == PLAIN and deed.verb in _TRIPS:
             if away := self._away.get(deed.who):
@@ -59,17 +60,17 @@ class Absences:
             self._away[deed.who] = True, 0
 
     def mean_days(self, *, mauled: bool) -> float:
-        """An absence counts as RETURN_HORIZON_DAYS at the most."""
+        """Count each as RETURN_HORIZON_DAYS at the most. NaN if the run is too short to tell."""
         could, did = self._could[int(mauled)], self._did[int(mauled)]
         still_away = np.cumprod(1 - did / np.maximum(could, 1))
-        return float(still_away[:-1].sum()) if could.any() else nan
+        return float(still_away[:-1].sum()) if could[-1] or not still_away[-1] else nan
 
 
 class Survey:
     """`totals` count from the start. The measures of conduct leave out the `settling_days`."""
 
     def __init__(self, society: Society) -> None:
-        self._society = society
+        self._society, self._settling_days = society, settling_days(society.settings)
         self.totals: Counter[str] = Counter()
         # What was done in plenty, in famine, and by the young.
         self._counts: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
@@ -80,7 +81,7 @@ class Survey:
 
     def dawn(self) -> None:
         society, day = self._society, self._society.land.day
-        self._settled = day >= society.settings["settling_days"]
+        self._settled = day >= self._settling_days
         self._time, able = TIMES[society.land.in_famine], society.able
         self._young = {
             person.number

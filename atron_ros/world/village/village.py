@@ -89,8 +89,7 @@ class Village(Population[Census]):
             self.percept, self.response = self._minds.step()
             if self.teacher:
                 self.teacher.answer()
-            hidden = "teacher" in self.scenario.settings["unfelt"]
-            self._minds.overhear([] if hidden else self._teaching)
+            self._minds.overhear(self._teaching)
         self.survey.add(self.deeds)
         return self._census()
 

@@ -2,7 +2,7 @@ rosbag2_bagfile_information:
   version: 8
   storage_identifier: mcap
   starting_time:
-    nanoseconds_since_epoch: 1799072525291408773
+    nanoseconds_since_epoch: 1799074540395089150
   duration:
     nanoseconds: 33500000000
   message_count: 337
@@ -36,7 +36,7 @@ rosbag2_bagfile_information:
   files:
   - path: village_1_0.mcap
     starting_time:
-      nanoseconds_since_epoch: 1799072525291408773
+      nanoseconds_since_epoch: 1799074540395089150
     duration:
       nanoseconds: 33500000000
     message_count: 337
