@@ -8,7 +8,6 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy
 
 from atron_ros.body.profiles import TWIST, TWIST_STAMPED
-from atron_ros.nodes import links
 
 _DELIVERY_S = 0.5
 # Recorders and `ros2 topic echo` take whatever is sent.
@@ -72,4 +71,5 @@ class Wheels:
 
     def _open(self) -> Any:
         kind = TwistStamped if self.stamped else Twist
-        return links.publisher(self._node, kind, self.topic, links.qos(1))
+        # Reliable, as by default. Not through `links`, whose imports the guard would have to carry.
+        return self._node.create_publisher(kind, self.topic, 1)

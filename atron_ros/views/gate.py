@@ -1,9 +1,10 @@
 """Who may use the dashboard, which can move robots."""
 
-import secrets
 import socket
 from collections.abc import Mapping
+from importlib import import_module
 from ipaddress import ip_address
+from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 
@@ -13,7 +14,7 @@ class Gate:
     def __init__(self, host: str, token: str = "") -> None:
         self.host = host
         self._private = _is_loopback(host)
-        self.token = token or ("" if self._private else secrets.token_urlsafe(18))
+        self.token = token or ("" if self._private else _secrets().token_urlsafe(18))
 
     def address(self, port: int) -> str:
         """Give the link to open."""
@@ -32,7 +33,7 @@ class Gate:
         given = token_in_address or unquote(
             headers.get("Authorization", "").removeprefix("Bearer ")
         )
-        if self.token and not secrets.compare_digest(
+        if self.token and not _secrets().compare_digest(
             given.encode(errors="replace"), self.token.encode(errors="replace")
         ):
             return "the token is missing or wrong; open the link that the dashboard printed"
@@ -47,6 +48,10 @@ class Gate:
             return _is_loopback(name)
         machine = socket.gethostname().lower()
         return _is_address(name) or name in (self.host.lower(), machine, f"{machine}.local")
+
+
+def _secrets() -> Any:
+    return import_module("secrets")  # it loads OpenSSL, a quarter of a waiting door's memory
 
 
 def _is_address(name: str) -> bool:
