@@ -80,5 +80,5 @@ def _seal(path: Path) -> bool:
         Footer(0, 0, 0).write(ending)  # no summary, which MCAP allows
         file.seek(end)
         file.truncate()
-        file.write(ending.end() + MCAP0_MAGIC)
+        file.write(ending.end() + MCAP0_MAGIC)  # type: ignore[no-untyped-call]
     return True
