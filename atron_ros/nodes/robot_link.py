@@ -93,10 +93,10 @@ class RobotLink:
         """Wait for it no more. A pause or resume that is due stays due until it is back."""
         self.lost, self.mind.state = True, UNKNOWN
 
-    def upkeep(self, quiet_s: float) -> None:
+    def upkeep(self, crowd_traffic_at_s: float = 0.0) -> None:
         """Call this often, to notice pauses made by hand and minds that were restarted.
 
-        `quiet_s` is the time since any robot's traffic: questions would slow a busy crowd further.
+        It asks nothing while other robots still answer, which would slow a busy crowd further.
         """
         mind = self.mind
         if self.lost and mind.goal is None:
@@ -106,6 +106,7 @@ class RobotLink:
                 self.lost = False
                 self._node.get_logger().info(f"{self.name} is back")
         mind.steer()
+        quiet_s = monotonic() - max(self.traffic_at_s, crowd_traffic_at_s)
         late = not self.answered() and quiet_s > _ASK_AFTER_S
         if mind.goal is None and (late or self.lost or mind.state != ACTIVE):
             resting = self.paused and monotonic() - self._stirred_at_s > _ASK_PAUSED_S

@@ -215,9 +215,9 @@ class WorldNode(Node):  # type: ignore[misc]
             self.get_logger().warning(unknown("event", wish.event, set(names)))
 
     def _upkeep(self) -> None:
-        quiet_s = monotonic() - max(robot.traffic_at_s for robot in self._robots)
+        traffic_at_s = max(robot.traffic_at_s for robot in self._robots)
         for robot in self._robots:
-            robot.upkeep(quiet_s)
+            robot.upkeep(traffic_at_s)
 
     def _models(self) -> dict[str, str]:
         return {robot.name: robot.info.model if robot.info else "" for robot in self._robots}
