@@ -1,42 +1,30 @@
-"""Reading speed, memory and size of bags. Usage: python benchmarks/bags.py [reading|life|kill]"""
+"""Reading speed, memory and size of bags."""
 
 import gzip
 import json
 import os
 import signal
 import subprocess
-import sys
-from collections.abc import Callable
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
-from time import process_time, sleep, time_ns
+from time import sleep, time_ns
 
+from harness import ATRON, Cost, Figure, benchmark, cost, cpu_s, long_benchmark
 from rosbags.highlevel import AnyReader
 
-from atron_ros.bags import load_lives, load_run
+from atron_ros.bags import load_lives, load_minds, load_run
 from atron_ros.bags.weights import weights_of
 
 MESSAGES_PER_TICK = 9  # of two robots: the event, and four topics each
 LIFE_TICKS = 100_000
 NDJSON_TICKS, SYNAPSE_TICKS = 300, 20
+KILLS = 10
 
 
-def cpu_s(work: Callable[[], object]) -> float:
-    began_s = process_time()
-    work()
-    return process_time() - began_s
-
-
-def atron(*arguments: object) -> tuple[float, float]:
-    """Run the command, and give its CPU seconds and peak megabytes."""
-    command = [sys.executable, "-m", "atron_ros.cli", *map(str, arguments)]
-    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise SystemExit(f"{command} failed")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+def _record(bag: Path, ticks: int, model: str = "atron") -> Cost:
+    return cost(*ATRON, "run", "--model", model, "--ticks", ticks, "--quiet", "--bag", bag)
 
 
 def decode_with_rosbags(bag: Path) -> None:
@@ -45,49 +33,44 @@ def decode_with_rosbags(bag: Path) -> None:
             reader.deserialize(data, connection.msgtype)
 
 
-def reading(folder: Path) -> None:
-    # Children first: a child's peak memory counts that of its parent.
-    bags = {messages: folder / str(messages) for messages in (200_000, 2_000_000)}
-    for messages, bag in bags.items():
-        ticks = -(-messages // MESSAGES_PER_TICK)
-        atron("run", "--model", "fear_v1", "--ticks", ticks, "--quiet", "--bag", bag)
-        seconds, megabytes = atron("export", bag)
-        print(f"{messages:,} messages: export takes {seconds:.1f} s and {megabytes:.0f} MB")
-    for messages, bag in bags.items():
-        ours_s = min(cpu_s(lambda bag=bag: load_run(bag)) for _ in range(3))
-        theirs_s = cpu_s(lambda bag=bag: decode_with_rosbags(bag))
-        print(
-            f"{messages:,} messages: load_run {ours_s:.2f} s, rosbags {theirs_s:.1f} s, "
-            f"ratio {theirs_s / ours_s:.1f}"
-        )
-
-
-def life(folder: Path) -> None:
-    bag = folder / "life"
-    run_s, _ = atron("run", "--ticks", LIFE_TICKS, "--quiet", "--bag", bag)
-    replay_s, _ = atron("replay", bag)
-    print(f"{LIFE_TICKS:,} ticks of two atrons: run {run_s:.0f} s, replay {replay_s:.0f} s")
+@benchmark
+def life(folder: Path) -> Iterator[Figure]:
+    bag, size, tick = folder / "life", f"{LIFE_TICKS:,} ticks", LIFE_TICKS - 2
+    yield Figure(f"run, {size}", _record(bag, LIFE_TICKS).cpu_s, "s")
+    for name, *arguments in (["export"], ["replay"], ["report", "-o", folder / "report.html"]):
+        spent = cost(*ATRON, name, bag, *arguments)
+        yield Figure(f"{name}, {size}", spent.cpu_s, "s")
+        if name == "export":
+            yield Figure("its peak memory", spent.peak_mb, "MB")
     # Tick 498 of every 500 is the farthest from a keyframe.
-    ticks = [LIFE_TICKS - 2, *Random(0).sample(range(LIFE_TICKS), 9)]
-    worst_s = max(
-        cpu_s(lambda tick=tick: weights_of(load_lives(bag, "robot_1")["robot_1"].mind_at(tick)))
-        for tick in ticks
-    )
-    command_s, _ = atron("weights", bag, "robot_1", ticks[0])
-    print(f"weights at a tick, from the closed bag: {worst_s:.2f} s; by command {command_s:.2f} s")
-    short = folder / "short"
-    atron("run", "--ticks", NDJSON_TICKS, "--quiet", "--bag", short)
-    for each, bag_ticks in ((short, NDJSON_TICKS), (bag, LIFE_TICKS)):
-        ours = sum(file.stat().st_size for file in each.iterdir()) / bag_ticks
+    command_s = min(cost(*ATRON, "weights", bag, "robot_1", tick).cpu_s for _ in range(3))
+    yield Figure("weights at the worst tick, by command", command_s, "s", at_most=1)
+    (call_s,) = cpu_s(lambda: weights_of(*load_minds(bag, "robot_1", [tick])))
+    yield Figure("weights at the worst tick, in Python", call_s, "s", at_most=1)
+
+
+@benchmark
+def reading(folder: Path) -> Iterator[Figure]:
+    for messages in (20_000, 200_000):
+        _record(bag := folder / str(messages), -(-messages // MESSAGES_PER_TICK), "fear_v1")
+        ours_s, theirs_s = cpu_s(
+            partial(load_run, bag), partial(decode_with_rosbags, bag), rounds=2
+        )
+        yield Figure(f"`load_run`, {messages:,} messages", ours_s, "s", "`rosbags`", theirs_s)
+
+
+@long_benchmark
+def size(folder: Path) -> Iterator[Figure]:
+    for ticks in (NDJSON_TICKS, LIFE_TICKS):
+        _record(bag := folder / str(ticks), ticks)
+        ours = sum(file.stat().st_size for file in bag.iterdir()) / ticks
         for synapses, count in ((True, SYNAPSE_TICKS), (False, NDJSON_TICKS)):
-            theirs = ndjson_bytes(each, range(bag_ticks - count, bag_ticks), synapses) / count
-            print(
-                f"{bag_ticks:,} ticks: bag {ours:.0f} B a tick, gzipped NDJSON "
-                f"{'with' if synapses else 'without'} W {theirs:.0f} B, ratio {theirs / ours:.0f}"
-            )
+            theirs = _ndjson_bytes(bag, range(ticks - count, ticks), synapses) / count
+            peer = f"gzipped NDJSON {'with' if synapses else 'without'} W"
+            yield Figure(f"a tick of {ticks:,}", ours, "B", peer, theirs)
 
 
-def ndjson_bytes(bag: Path, ticks: range, synapses: bool) -> int:
+def _ndjson_bytes(bag: Path, ticks: range, synapses: bool) -> int:
     """The matrix W follows from the other arrays, so a frugal log would leave it out."""
     lines = (
         json.dumps(
@@ -104,10 +87,11 @@ def ndjson_bytes(bag: Path, ticks: range, synapses: bool) -> int:
     return len(gzip.compress("\n".join(lines).encode(), 6))
 
 
-def kill(folder: Path) -> None:
+@long_benchmark
+def kill(folder: Path) -> Iterator[Figure]:
     """Needs ROS: kills every node of a live demo at once."""
     chance, losses_s = Random(0), []
-    for trial in range(10):
+    for trial in range(KILLS):
         bag = folder / f"killed_{trial}"
         command = ["atron", "demo", "--mute", "--rate", "50", "--ticks", "3000", "--bag", str(bag)]
         with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as demo:
@@ -116,11 +100,4 @@ def kill(folder: Path) -> None:
             os.killpg(demo.pid, signal.SIGKILL)
             killed_ns = time_ns()
         losses_s.append((killed_ns - load_lives(bag)["robot_1"].recorded["time_ns"].max()) / 1e9)
-    print(f"kill -9 of a demo, {len(losses_s)} times: at most {max(losses_s):.2f} s lost")
-
-
-if __name__ == "__main__":
-    with TemporaryDirectory() as scratch:
-        for part in (reading, life, kill):
-            if part.__name__ in (sys.argv[1:] or [part.__name__]):
-                part(Path(scratch))
+    yield Figure(f"the most lost in {KILLS} `kill -9`s of a demo", max(losses_s), "s")

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
+from tempfile import TemporaryFile
 from time import perf_counter, process_time
 from typing import NamedTuple
 
@@ -67,9 +68,11 @@ class Cost(NamedTuple):
 def cost(*command: object) -> Cost:
     """Run a command to its end, such as `cost(*ATRON, "run")`."""
     began_s = perf_counter()
-    child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    child.returncode = os.waitstatus_to_exitcode(status)
-    if child.returncode:
-        raise subprocess.CalledProcessError(child.returncode, child.args)
+    with TemporaryFile() as said:
+        child = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=said)
+        _, status, usage = os.wait4(child.pid, 0)
+        child.returncode = os.waitstatus_to_exitcode(status)
+        if child.returncode:
+            said.seek(0)
+            raise RuntimeError(f"{child.args} failed: {said.read().decode(errors='replace')}")
     return Cost(usage.ru_utime + usage.ru_stime, perf_counter() - began_s, usage.ru_maxrss / 1024)

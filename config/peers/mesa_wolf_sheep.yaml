@@ -1,5 +1,5 @@
 # Mean sheep, wolves and grass of each seed in Mesa 3.5.4.
-# Written by: python benchmarks/savanna.py populations
+# Written by: ./dev bench savanna.populations
 - [175.1, 69.6, 870.7]
 - [170.3, 70.3, 889.4]
 - [175.4, 68.8, 867.3]
