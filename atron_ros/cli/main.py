@@ -24,6 +24,7 @@ from atron_ros.cli import (
     robot,
     run,
     savanna,
+    sweep,
     village,
     what_if,
 )
@@ -56,6 +57,7 @@ def atron() -> None:
 for command in (
     demo.demo,
     run.run,
+    sweep.sweep,
     robot.robot,
     pause.pause,
     pause.resume,
