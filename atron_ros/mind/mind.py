@@ -13,7 +13,7 @@ import numpy as np
 
 from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.arrays import Indices, State
-from atron_ros.mind.model import DEFAULT_MODEL, MODELS, Model
+from atron_ros.mind.model import DEFAULT_MODEL, MODELS, FeelsAtOnce, Model
 from atron_ros.mind.parameters import checked_number
 from atron_ros.mind.percept import COLUMN_NAMES, Percept, PerceptError
 from atron_ros.mind.response import Response
@@ -124,11 +124,11 @@ class Mind:
         if not (self.model.elementwise or percept.values.flags.c_contiguous):
             # numpy adds along a row in an order that follows the layout, and so rounds otherwise.
             percept = Percept.from_values(np.ascontiguousarray(percept.values), percept.channels)
-        impression = self.model.feel(state, percept)
         if whole:
+            impression = self.model.feel(state, percept)
             self._live(state, percept, impression)
         else:
-            self._fill_periods(state, percept)
+            impression = self._fill_periods(state, percept)
         state["steps"] += np.uint64(1)
         return self.model.respond(state, percept, impression)
 
@@ -136,10 +136,16 @@ class Mind:
         self.model.live(state, percept, impression)
         state["age"] += np.uint64(1)
 
-    def _fill_periods(self, state: State, percept: Percept) -> None:
-        """Pour the percept's time into fixed periods, and live each one that fills."""
-        left = percept.duration / self.model.period_s
-        while (left > 0).any():
+    def _fill_periods(self, state: State, percept: Percept) -> object:
+        """Pour the percept's time into fixed periods, and live each one that fills.
+
+        Return the impression that the percept made before that.
+        """
+        model, left = self.model, percept.duration / self.model.period_s
+        # The step that ends a period is a robot's slowest, so it feels both in one go if it can.
+        at_once = isinstance(model, FeelsAtOnce) and len(percept) == 1 and not percept.channels
+        impression = None if at_once else model.feel(state, percept)
+        while np.count_nonzero(left > 0):
             share = np.minimum(left, 1 - state["pending_share"])
             left = np.where(left - share > _ROUNDING_PERIODS, left - share, 0.0)
             pending = state["pending_percept"]
@@ -148,13 +154,19 @@ class Mind:
             pending += share[:, None] * percept.values
             pending[:, _HARM] = harm
             state["pending_share"] += share
-            full = np.flatnonzero(state["pending_share"] >= 1 - _ROUNDING_PERIODS)
+            (full,) = (state["pending_share"] >= 1 - _ROUNDING_PERIODS).nonzero()
             if len(full):
-                period = Percept.from_values(pending[full], percept.take(full).channels)
-                period.duration[:] = self.model.period_s
+                channels = {name: values[full] for name, values in percept.channels.items()}
+                period = Percept.from_values(pending.take(full, 0), channels)
+                period.duration[:] = model.period_s
                 pending[full] = state["pending_share"][full] = 0.0
                 with _rows_of(state, full) as ripe:
-                    self._live(ripe, period, self.model.feel(ripe, period))
+                    if impression is None and isinstance(model, FeelsAtOnce):
+                        impression, of_period = model.feel_at_once(ripe, percept, period)
+                    else:
+                        of_period = model.feel(ripe, period)
+                    self._live(ripe, period, of_period)
+        return model.feel(state, percept) if impression is None else impression
 
 
 @contextmanager
@@ -162,7 +174,9 @@ def _rows_of(state: State, rows: Indices) -> Iterator[State]:
     """Lend the state of some lives, and write it back."""
     lives = len(state["seed"])
     first = max(int(rows[0]), 0) if len(rows) else 0
-    in_line = np.array_equal(rows, np.arange(first, min(first + len(rows), lives)))
+    in_line = first + len(rows) <= lives and not np.count_nonzero(
+        rows != np.arange(first, first + len(rows))
+    )
     if in_line and len(rows) == lives:
         yield state
         return

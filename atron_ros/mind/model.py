@@ -73,3 +73,13 @@ class Model(ABC, Generic[P, Impression]):
     @abstractmethod
     def respond(self, state: State, percept: Percept, impression: Impression) -> Response:
         """Choose what to do and say. Change nothing."""
+
+
+class FeelsAtOnce(Generic[Impression]):
+    """A model in which one life can feel two percepts sooner together than in turn."""
+
+    @abstractmethod
+    def feel_at_once(
+        self, state: State, first: Percept, second: Percept
+    ) -> tuple[Impression, Impression]:
+        """Return what `feel` would for each, to the last bit. Neither has channels."""

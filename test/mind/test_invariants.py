@@ -76,9 +76,10 @@ def test_a_percept_is_the_same_shared_or_copied_for_each(model, history):
 def test_a_crowd_with_full_memories_lives_as_each_would_alone():
     chance, crowd, met = np.random.default_rng(0), Mind("atron", seed=range(20)), []
     alone = {row: crowd.take([row]) for row in (0, 9, 19)}
-    for percept in islice(hard_life(), 200):
+    for percept in islice(hard_life(), 220):
         met.append(percept)
         scenes = Percept.stack([met[-min(back, len(met))] for back in chance.geometric(0.4, 20)])
+        scenes.duration[:] = 1 if len(met) < 180 else 0.4
         together = crowd.step(scenes)
         for row, mind in alone.items():
             assert outputs(together, row) == outputs(mind.step(scenes.take([row])))

@@ -36,7 +36,10 @@ def newborn(state: State) -> State:
 
 
 def speak(state: State, slots: Indices, action: Indices) -> Indices:
-    """Say a memory's word. Failing that, babble one of the sounds least in use."""
+    """Say a memory's word. Failing that, babble one of the sounds least in use.
+
+    A single life may be asked about many.
+    """
     word, allowed = _word_held(state, slots, TONE_OF_ACTION.take(action))
     nameless = word == NAMELESS
     if not np.count_nonzero(nameless):
@@ -44,9 +47,8 @@ def speak(state: State, slots: Indices, action: Indices) -> Indices:
     # Likings rotate with age, so that twins who meet a thing at different ages name it differently.
     turned = _TURNS.take((state["age"] % _WORD_COUNT).astype(int), 0)
     liking = state["liking"].take(turned + np.arange(0, turned.size, len(WORDS))[:, None])
-    liking -= _tally(state["words"].reshape(len(word), -1))
-    liking[~allowed] = -np.inf
-    return np.where(nameless, liking.argmax(1), word)
+    liking -= _tally(state["words"].reshape(len(liking), -1))
+    return np.where(nameless, np.where(allowed, liking, -np.inf).argmax(1), word)
 
 
 def listen(state: State, slots: Indices, action: Indices, said: Indices, heard: Floats) -> None:
@@ -81,8 +83,9 @@ def name(state: State, filing: Filing, action: Indices, said: Indices) -> None:
 def _word_held(state: State, slots: Indices, tone: Indices) -> tuple[Indices, Indices]:
     """Return each life's word for a memory, if it has one to use, and the words it may use."""
     rows = np.arange(len(slots))
+    lives = rows if len(state["words"]) > 1 else 0
     allowed = (state["cried"] < CRY_SHARE) | (tone == AFRAID)[:, None]
-    word = state["words"].take((rows * SLOTS + slots) * len(TONES) + tone).astype(int)
+    word = state["words"].take((lives * SLOTS + slots) * len(TONES) + tone).astype(int)
     word[(slots == NO_MEMORY) | ~allowed.take(rows * len(WORDS) + word)] = NAMELESS
     return word, allowed
 
