@@ -11,7 +11,7 @@ from harness import ATRON, Figure, benchmark, cost, cpu_s
 
 from atron_ros.bags import load_lives, load_minds, load_run
 from atron_ros.bags.gaze import gazes_of
-from atron_ros.bags.replay import replay
+from atron_ros.bags.replay import replay_all
 from atron_ros.bags.transcript import Transcript
 from atron_ros.bags.weights import weights_of
 from atron_ros.bags.what_if import MAX_CANDIDATES, blame, what_if
@@ -76,7 +76,7 @@ def _lion_day(folder: Path, ticks: int) -> Iterator[Figure]:
             (ROBOT, tick),
         ),
         "report": (lambda: report_html(report_of(bag)), steps, ("-o", folder / f"{ticks}.html")),
-        "replay": (lambda: [replay(life) for life in load_lives(bag).values()], steps, ()),
+        "replay": (lambda: replay_all(load_lives(bag)), steps, ()),
         "weights": (lambda: weights_of(*load_minds(bag, ROBOT, [tick])), own_steps, (ROBOT, tick)),
         "what-if": (lambda: what_if(bag, {"seed": 1}), steps, ("--seed", 1)),
         "why": (

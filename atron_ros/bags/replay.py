@@ -1,15 +1,14 @@
 """Recompute each mind from its recorded percepts, and compare it with the record."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from atron_ros.bags.columns import FEELINGS
+from atron_ros.bags.columns import FEELINGS, OUTPUTS, Columns, take
 from atron_ros.bags.life import MISSING, Life
 from atron_ros.mind import Mind, Percept, PerceptError, Response
-from atron_ros.mind.arrays import Indices
 
 _STRETCHES_AT_ONCE = 64
 
@@ -36,19 +35,37 @@ class Verdict:
         return min(self.differences, default=None)
 
 
+class _Stretch(NamedTuple):
+    """Steps from a keyframe on, and where to note what becomes of them."""
+
+    life: Life
+    verdict: Verdict
+    steps: range
+    mind: Mind
+
+    def note(self, done: int, text: str) -> None:
+        _note(self.life, self.verdict, self.steps[done], text)
+
+
 def replay(life: Life, tolerance: float = 0.0) -> Verdict:
+    """Check every step of one robot."""
+    return replay_all({life.robot: life}, tolerance)[life.robot]
+
+
+def replay_all(lives: Mapping[str, Life], tolerance: float = 0.0) -> dict[str, Verdict]:
     """Check every step. The stretches between keyframes are independent, so they run as a batch."""
-    verdict = Verdict(len(life))
-    batch: list[tuple[range, Mind]] = []
-    for stretch in _stretches(life, verdict):
-        mind = life.keyframe(stretch.start)
-        if batch and (len(batch) == _STRETCHES_AT_ONCE or mind.kind != batch[0][1].kind):
-            _check(life, batch, tolerance, verdict)
-            batch = []
-        batch.append((stretch, mind))
+    verdicts = {robot: Verdict(len(life)) for robot, life in lives.items()}
+    batch: list[_Stretch] = []
+    for robot, life in lives.items():
+        for steps in _stretches(life, verdicts[robot]):
+            mind = life.keyframe(steps.start)
+            if batch and (len(batch) == _STRETCHES_AT_ONCE or mind.kind != batch[0].mind.kind):
+                _check(batch, tolerance)
+                batch = []
+            batch.append(_Stretch(life, verdicts[robot], steps, mind))
     if batch:
-        _check(life, batch, tolerance, verdict)
-    return verdict
+        _check(batch, tolerance)
+    return verdicts
 
 
 def _stretches(life: Life, verdict: Verdict) -> Iterator[range]:
@@ -74,18 +91,22 @@ def _stretches(life: Life, verdict: Verdict) -> Iterator[range]:
         _note(life, verdict, 0, f"the bag lacks the {lack} to recompute it from")
 
 
-def _check(life: Life, batch: list[tuple[range, Mind]], tolerance: float, verdict: Verdict) -> None:
-    minds = Mind.stack([mind for _, mind in batch])
-    at, stops = np.array([(stretch.start, stretch.stop) for stretch, _ in batch]).T
+def _check(batch: list[_Stretch], tolerance: float) -> None:
+    batch = sorted(batch, key=lambda each: -len(each.steps))  # so the unfinished stay consecutive
+    minds = Mind.stack([each.mind for each in batch])
+    lengths = np.array([len(each.steps) for each in batch])
+    firsts, done = lengths.cumsum() - lengths, np.zeros_like(lengths)
+    spans = [(each.life.recorded, slice(each.steps.start, each.steps.stop)) for each in batch]
+    recorded = {name: np.concatenate([own[name][span] for own, span in spans]) for name in OUTPUTS}
     sound = np.ones(len(batch), dtype=bool)
     while True:
         percepts = {}
-        for row in np.flatnonzero(sound & (at < stops)).tolist():
+        for row in np.flatnonzero(sound & (done < lengths)).tolist():
             try:
-                percepts[row] = life.percept(at[row])
+                percepts[row] = batch[row].life.percept(batch[row].steps[done[row]])
             except PerceptError as error:
                 sound[row] = False
-                _note(life, verdict, at[row], f"its recorded percept is impossible: {error}")
+                batch[row].note(done[row], f"its recorded percept is impossible: {error}")
         if not percepts:
             break
         # A batch keeps only the channels that all its percepts have, so the others wait a turn.
@@ -93,34 +114,33 @@ def _check(life: Life, batch: list[tuple[range, Mind]], tolerance: float, verdic
         first = next(iter(layouts.values()))
         rows = np.array([row for row, layout in layouts.items() if layout == first])
         response = minds.step(Percept.stack([percepts[row] for row in rows.tolist()]), rows=rows)
-        for index, text in _mismatches(life, at[rows], response, tolerance).items():
+        expected = take(recorded, firsts[rows] + done[rows])
+        for index, text in _mismatches(expected, response, tolerance).items():
             sound[rows[index]] = False
-            _note(life, verdict, at[rows[index]], text)
-        verdict.matched += int(sound[rows].sum())
-        at[rows] += 1
-    for row in np.flatnonzero(sound).tolist():
-        if stops[row] in life.keyframes and stops[row] not in life.breaks:
-            stated = life.keyframe(stops[row])
+            batch[rows[index]].note(done[rows[index]], text)
+        done[rows] += sound[rows]
+    for row, (life, verdict, steps, _) in enumerate(batch):
+        verdict.matched += int(done[row])
+        if sound[row] and steps.stop in life.keyframes and steps.stop not in life.breaks:
+            stated = life.keyframe(steps.stop)
             if stated.kind == minds.kind and (
                 name := _unlike(stated, minds.take([row]), tolerance)
             ):
-                _note(life, verdict, stops[row] - 1, f"the recorded mind's {name} differs")
+                batch[row].note(-1, f"the recorded mind's {name} differs")
 
 
 def _layout(percept: Percept) -> dict[str, int]:
     return {name: values.size for name, values in percept.channels.items()}
 
 
-def _mismatches(
-    life: Life, positions: Indices, response: Response, tolerance: float
-) -> dict[int, str]:
+def _mismatches(expected: Columns, response: Response, tolerance: float) -> dict[int, str]:
     replayed = {name: getattr(response, name) for name in FEELINGS}
     replayed["action"] = np.array(response.actions, dtype=object)
     replayed["utterance"] = np.array(response.utterances, dtype=object)
-    answered = life.recorded["action"][positions] != ""  # else the answer itself was lost
+    answered = expected["action"] != ""  # else the answer itself was lost
     found: dict[int, str] = {}
     for name, values in replayed.items():
-        recorded = life.recorded[name][positions]
+        recorded = expected[name]
         same = np.abs(values - recorded) <= tolerance if name in FEELINGS else values == recorded
         for index in np.flatnonzero(answered & ~same).tolist():
             was, now = recorded.item(index), values.item(index)

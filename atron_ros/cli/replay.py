@@ -20,7 +20,7 @@ def replay(bag: Path, tolerance: float) -> None:
     """Recompute every mind in BAG from its percepts. Exit 0 only if all match the record."""
     from atron_ros.bags import load_lives
     from atron_ros.bags.census import population_in
-    from atron_ros.bags.replay import replay as check
+    from atron_ros.bags.replay import replay_all
 
     if population_in(bag):
         population.replay(bag)
@@ -28,7 +28,7 @@ def replay(bag: Path, tolerance: float) -> None:
     lives = load_lives(bag)
     for warning in lives.bag.warnings:
         warn(warning)
-    verdicts = {robot: check(life, tolerance) for robot, life in lives.items()}
+    verdicts = replay_all(lives, tolerance)
     closeness = f"within {tolerance:g}" if tolerance else "exactly"
     for robot, verdict in verdicts.items():
         if first := verdict.first_difference:
