@@ -3,7 +3,7 @@
 import os
 import sys
 import traceback
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from importlib import import_module
 from multiprocessing import get_context
 from pathlib import Path
@@ -23,6 +23,12 @@ FILES = sorted(
 )
 
 
+def failed(name: str) -> bool:
+    traceback.print_exc()
+    print(table.line(name, "**failed**"), flush=True)
+    return False
+
+
 def run(name: str) -> bool:
     """Print the rows of FILE or FILE.PART, and tell whether all ran and held."""
     file, _, wanted = name.partition(".")
@@ -39,9 +45,7 @@ def run(name: str) -> bool:
                     print(table.row(f"{file}.{each}", figure), flush=True)
                     held &= table.holds(figure)
         except Exception:
-            traceback.print_exc()
-            print(table.line(f"{file}.{each}", "**failed**"), flush=True)
-            held = False
+            held = failed(f"{file}.{each}")
         if not sys.stdout.isatty():
             print(f"{file}.{each} took {monotonic() - began_s:.0f} s", file=sys.stderr)
     return held
@@ -60,7 +64,10 @@ def bench(names: tuple[str, ...]) -> None:
     for name in names or FILES:
         # A process each, so that none meets another's memory, threads or ROS context.
         with ProcessPoolExecutor(1, get_context("fork")) as process:
-            held &= process.submit(run, name).result()
+            try:
+                held &= process.submit(run, name).result()
+            except (ImportError, BrokenExecutor):
+                held = failed(name)
     sys.exit(int(not held))
 
 
