@@ -23,6 +23,7 @@ _DIFFERENCES = {
     "keys": "another grid",
     "cells": "another grid",
     "seeds": "other seeds",
+    "during": "measures over other events",
     "scenario": "another scenario, or other changes to it",
     "inputs": "other saved minds or plug-ins",
 }
@@ -35,6 +36,7 @@ class Design(NamedTuple):
     keys: Sequence[str]  # those that are varied
     cells: Sequence[Sequence[Label]]  # their values
     seeds: Sequence[int]
+    during: Sequence[str]  # the events over which robots are measured, if not all
     scenario: str  # a digest of every cell's checked settings
     inputs: Mapping[str, str | None]
     code: str
@@ -139,7 +141,10 @@ class Store:
             self._db.execute("DELETE FROM runs WHERE error != ''")
 
     def add(self, outcomes: Iterable[Outcome]) -> None:
-        rows = ((number, json.dumps(records), *causes) for number, records, *causes in outcomes)
+        rows = (
+            (number, json.dumps(records), *map(_storable, causes))
+            for number, records, *causes in outcomes
+        )
         with self._db:
             self._db.executemany("INSERT INTO runs VALUES (?, ?, ?, ?)", rows)
 
@@ -164,3 +169,8 @@ class Store:
             if "locked" in str(error):
                 raise AtronError(f"{self.folder}: in use by another sweep") from None
             raise AtronError(f"{self.folder or 'the sweep'}: cannot use {FILE} ({error})") from None
+
+
+def _storable(text: str) -> str:
+    """An error may quote a file name that is not UTF-8."""
+    return text.encode(errors="backslashreplace").decode()
