@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 
 from atron_ros.mind.arrays import Floats, State
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-_11, _27, _30, _31 = (np.uint64(bits) for bits in (11, 27, 30, 31))
+# Arrays, as numpy takes longer to convert a scalar than to apply it to one life.
+_GOLDEN, _FIRST, _SECOND, _11, _27, _30, _31 = (
+    np.array(number, np.uint64)
+    for number in (0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 11, 27, 30, 31)
+)
 
 
 def _mix(bits: NDArray[Any]) -> NDArray[Any]:
