@@ -14,6 +14,7 @@
   <depend>std_msgs</depend>
 
   <exec_depend>ament_index_python</exec_depend>
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
@@ -46,6 +47,7 @@
 
   <test_depend>ament_cmake_pytest</test_depend>
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-psutil</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
   <test_depend>ros2lifecycle</test_depend>

@@ -1,7 +1,8 @@
 """YAML as people type it, read so that a mistake can be traced to its line."""
 
-from collections.abc import Sequence
-from os.path import expanduser
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+from os.path import exists, expanduser
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -41,17 +42,29 @@ class _Loader(yaml.CSafeLoader):
         },
     }
 
+    def may_repeat(self, value: yaml.Node) -> bool:
+        return False
+
     def flatten_mapping(self, node: yaml.MappingNode) -> None:
         if not hasattr(node, "flattened"):  # after a merge, keys repeat by design
             seen = set()
-            for key, _ in node.value:
+            for key, value in node.value:
                 if not isinstance(key, yaml.ScalarNode):
                     raise _mistake("a key must be a name, not a list or mapping", key.start_mark)
-                if key.value in seen:
+                if key.value in seen and not self.may_repeat(value):
                     raise _mistake(f"{quoted(key.value)} is given twice", key.start_mark)
                 seen.add(key.value)
             node.flattened = True  # type: ignore[attr-defined]
         super().flatten_mapping(node)
+
+
+class _ParameterLoader(_Loader):
+    """ROS 2 joins sections of one name, and its launch files write tags of Python's own."""
+
+    yaml_constructors: ClassVar[Any] = {**_Loader.yaml_constructors, None: lambda *_: None}
+
+    def may_repeat(self, value: yaml.Node) -> bool:
+        return isinstance(value, yaml.MappingNode)
 
 
 class _Size(NamedTuple):
@@ -69,24 +82,40 @@ def read(name: str | Path, kind: str, shipped: Path, folder: Path = Path()) -> t
     """Open one of the files in `shipped` by its bare name, or any other by its path."""
     known = {path.stem: path for path in shipped.glob("*.yaml")}
     path = known.get(str(name)) or path_of(name, folder)
-    try:
-        with path.open("rb") as file:
-            return path, file.read(MAX_BYTES + 1)
-    except OSError as error:
-        if isinstance(error, FileNotFoundError) and str(name) == path.stem:
-            raise AtronError(unknown(kind, str(name), known)) from None
-        raise AtronError(f"{path}: cannot read the {kind} ({error.strerror})") from None
+    if str(name) == path.stem and not exists(path):  # noqa: PTH110  # pathlib's raises on a long name
+        raise AtronError(unknown(kind, str(name), known))
+    return path, _content(path, kind)
 
 
 def parse(text: bytes | str, source: str) -> Any:
     """Give nested dicts, lists, strings and None."""
+    return _loaded(text, source, lambda content: yaml.load(content, _Loader))
+
+
+def check_parameter_files(arguments: Sequence[str]) -> None:
+    """Name the mistakes that ROS 2 passes over, as a key given twice, or gives no cause for."""
+    for flag, name in pairwise(arguments):
+        if flag == "--params-file" and Path(name).is_file():  # a pipe can be read only once
+            text = _content(Path(name), "parameter file")
+            _loaded(text, name, lambda content: list(yaml.load_all(content, _ParameterLoader)))
+
+
+def _content(path: Path, kind: str) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise AtronError(f"{path}: cannot read the {kind} ({error.strerror})") from None
+
+
+def _loaded(text: bytes | str, source: str, load: Callable[[bytes], Any]) -> Any:
     if isinstance(text, str):
         text = text.encode(errors="surrogatepass")  # then refused by its place, as in a file
     if len(text) > MAX_BYTES:
         raise AtronError(f"{source}: larger than the limit of {MAX_BYTES >> 20} MiB")
     try:
         _check_size(text)
-        return yaml.load(text, _Loader)
+        return load(text)
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark or error.context_mark
         line = f":{mark.line + 1}" if mark else ""

@@ -13,6 +13,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
+from atron_ros.document import check_parameter_files
 from atron_ros.errors import AtronError
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
@@ -68,6 +69,7 @@ class Process:
 @contextmanager
 def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
     """Start rclpy, and end it after the nodes. `arguments` default to the command line's."""
+    check_parameter_files(sys.argv if arguments is None else arguments)
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:
