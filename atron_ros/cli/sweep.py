@@ -132,7 +132,9 @@ def _plot(results: Results, measures: list[str], path: Path) -> None:
     from matplotlib.figure import Figure
 
     from atron_ros.sweep.plot import draw
+    from atron_ros.views.fonts import legible
 
     figure = Figure()
     draw(figure, results, measures)
-    figure.savefig(path, dpi=100)
+    with legible(figure, "png"):
+        figure.savefig(path, dpi=100)

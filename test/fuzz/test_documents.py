@@ -12,6 +12,7 @@ from atron_ros.mind import Mind, Percept, save_mind
 from atron_ros.mind.automata import execute, load_network
 from atron_ros.senses.target import histogram_of, load_target
 from atron_ros.shipped import NETWORKS
+from atron_ros.sweep.grid import cells_of, parse_grid
 from atron_ros.world import load_scenario, play
 from atron_ros.world.overrides import parse_assignments
 from atron_ros.world.scenario import shipped_scenarios
@@ -80,6 +81,17 @@ def test_any_assignment_is_applied_or_refused(scenario_file):
         check_scenario(story, parse_assignments([typed]))
 
     fuzz(attempt, 200)
+
+
+def test_any_values_to_vary_make_a_grid_or_are_refused():
+    ends = ["0", "1", "-2", "0.5", "1e-99", "9e99", "1." + "0" * 29 + "1"]
+
+    def attempt(dice):
+        first, last, step = (dice.choice(ends) for _ in range(3))
+        typed = dice.choice([f"{first}..{last}:{step}", f"{first}..{last}:x{step}", "[1, 0],{a: b}"])
+        assert cells_of(parse_grid([f"seed={dice.choice([typed, mistyped(dice, typed)])}"]))
+
+    fuzz(attempt, 60)
 
 
 def test_a_spoilt_network_runs_or_is_refused():
