@@ -75,6 +75,8 @@ class _Size(NamedTuple):
 
 def path_of(name: str | Path, folder: Path = Path()) -> Path:
     """Place a path as it was typed. Unlike pathlib, take `~nobody` for a plain name."""
+    if "\0" in str(name):
+        raise AtronError(f"{quoted(name)}: a file's name cannot have a NUL character")
     return folder / expanduser(name)  # noqa: PTH111
 
 

@@ -109,14 +109,16 @@ def map_of(key: Validator, item: Validator) -> Validator:
 
 def section(keys: Mapping[Any, Any]) -> Validator:
     """Accept a mapping with known keys. A key with no value counts as omitted."""
-    schema, names = Schema(dict(keys)), {str(key) for key in keys}
+    schema, names = Schema(dict(keys)), dict.fromkeys(map(str, keys))
 
     def check(value: Any) -> dict[str, Any]:
         given = _mapping(value)
         for name in given:
             if name not in names:
                 raise Invalid(unknown("key", name, names), [name])
-        return schema({name: each for name, each in given.items() if each is not None})
+        checked = schema({name: each for name, each in given.items() if each is not None})
+        # voluptuous adds defaults in the order of a set, which differs from process to process.
+        return {name: checked[name] for name in (*given, *names) if name in checked}
 
     return check
 

@@ -22,7 +22,7 @@ FORMAT_VERSION = 1
 MAX_BYTES = 256 * 2**20
 _HEADER = "mind.json"
 _MAX_HEADER_BYTES = 2**20
-_TRIAL = (Percept(size=1, distance=1, harm=1, look=[1]), Percept(sound=1))
+_TRIAL = (Percept(size=1, distance=1, harm=1, look=[1]), Percept(sound=1, duration=1.5))
 
 
 def to_bytes(mind: Mind) -> bytes:

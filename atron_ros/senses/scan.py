@@ -37,7 +37,8 @@ class Scan(NamedTuple):
 
 def read_scan(message: Any, yaw_rad: float, pose: Pose, time_s: float) -> Scan:
     """Take a `sensor_msgs/LaserScan` whose angle 0 points `yaw_rad` to the left of forward."""
-    ranges_m = np.array(message.ranges, dtype=float)
+    with np.errstate(invalid="ignore"):  # numpy warns of one kind of NaN
+        ranges_m = np.array(message.ranges, dtype=float)
     if len(ranges_m) < 3:
         raise SenseError("the scan is empty")
     if not (math.isfinite(message.angle_min) and 0 < abs(message.angle_increment) < math.pi):

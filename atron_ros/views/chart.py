@@ -70,7 +70,9 @@ def plain(value: Any) -> Any:
         numbers = np.asarray(value)
         if numbers.dtype.kind != "f":
             return numbers.tolist()
-        boxed = np.array(numbers.round(_DECIMALS), dtype=object)
+        with np.errstate(over="ignore"):  # a damaged bag may hold any number
+            numbers = numbers.round(_DECIMALS)
+        boxed = np.array(numbers, dtype=object)
         boxed[~np.isfinite(numbers)] = None
         return boxed.tolist()
     return value

@@ -121,7 +121,9 @@ def test_columns_of_a_damaged_message_agree_with_rosbags_or_are_refused(good):
             return
         for name, column in columns.items():
             if isinstance(column, np.ndarray):
-                np.testing.assert_equal(column[1], getattr(alone, name), err_msg=name)
+                value = getattr(alone, name)
+                value = value.replace("\0", "\ufffd") if isinstance(value, str) else value
+                np.testing.assert_equal(column[1], value, err_msg=name)
                 assert column[0] == column[2]
 
     fuzz(attempt, 400)

@@ -88,7 +88,9 @@ def test_any_values_to_vary_make_a_grid_or_are_refused():
 
     def attempt(dice):
         first, last, step = (dice.choice(ends) for _ in range(3))
-        typed = dice.choice([f"{first}..{last}:{step}", f"{first}..{last}:x{step}", "[1, 0],{a: b}"])
+        typed = dice.choice(
+            [f"{first}..{last}:{step}", f"{first}..{last}:x{step}", "[1, 0],{a: b}"]
+        )
         assert cells_of(parse_grid([f"seed={dice.choice([typed, mistyped(dice, typed)])}"]))
 
     fuzz(attempt, 60)

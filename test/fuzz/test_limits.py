@@ -22,7 +22,7 @@ from atron_ros.mind.saved import to_bytes
 MIB = 2**20
 MEMORY_BYTES, CPU_S = 1024 * MIB, 60  # for all of the cases together
 CHILD = """
-import json, pathlib, sys, time
+import gc, json, pathlib, sys, time
 from atron_ros.bags import load_run
 from atron_ros.errors import AtronError
 from atron_ros.mind import load_mind
@@ -34,6 +34,7 @@ from atron_ros.world import load_scenario
 READERS = dict(yaml=load_scenario, yml=load_network, mind=load_mind)
 READERS.update(png=load_picture, json=load_target)
 for path in map(pathlib.Path, sys.argv[1:]):
+    gc.collect()
     began_s = time.process_time()
     try:
         said = " ".join(READERS.get(path.suffix[1:], load_run)(path).warnings)

@@ -1,4 +1,7 @@
 import codecs
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -41,6 +44,7 @@ MISTAKES = {
     ("repeat: 2", "seen_by: [robot2]"): ":4: events.1.seen_by.0: .*did you mean 'robot_2'",
     ("fear_v1}", "fearv1}"): ":6: robots.robot_1.model: .*did you mean 'fear_v1'",
     ("fear_v1}", "fear_v1, weights: {sise: 1}}"): ":6: robots.robot_1.weights.sise: .*'size'",
+    ("seed: 10", "parameters: {priming: much}"): ":7: .*parameters.priming: must be a number",
     ("robot_2:", "robot 2:"): ":7: robots.robot 2: a robot's name is its ROS namespace",
     ("end: 3", "end: 0"): ":7: robots.robot_2.pauses.0: the pause ends at 0, before",
     ("start: 1, ", ""): ":7: .*a pause needs a start",
@@ -90,6 +94,29 @@ def test_a_shipped_scenario_is_clean_and_survives_being_written_out(scenario_fil
     scenario = load_scenario(name)
     assert not scenario.warnings
     assert load_scenario(scenario_file(scenario.to_yaml())).settings == scenario.settings
+
+
+def test_a_scenario_is_written_out_the_same_by_every_process():
+    code = "from atron_ros.world import *; print(load_scenario('village').to_yaml())"
+    first, second = (
+        subprocess.check_output(
+            [sys.executable, "-c", code], env={**os.environ, "PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    )
+    assert first == second
+
+
+def test_an_animals_network_is_found_beside_the_scenario_and_kept_in_it(tmp_path):
+    network = "inputs: [a]\nautomata: {b: {threshold: 1, inputs: [a]}}\n"
+    network += "mind: {senses: {a: cue}, actions: {flee: b}}\n"
+    (folder := tmp_path / "elsewhere").mkdir()
+    (folder / "mine.yaml").write_text(network)
+    sheep = "{model: conditioning, parameters: {network: mine.yaml}}"
+    (folder / "story.yaml").write_text(f"world: savanna\nsheep: {sheep}")
+    assert (
+        load_scenario(folder / "story.yaml").settings["sheep"]["parameters"]["network"] == network
+    )
 
 
 def test_a_misspelt_scenario_name_gets_a_suggestion():
