@@ -22,7 +22,8 @@ FORMAT_VERSION = 1
 MAX_BYTES = 256 * 2**20
 _HEADER = "mind.json"
 _MAX_HEADER_BYTES = 2**20
-_TRIAL = (Percept(size=1, distance=1, harm=1, look=[1]), Percept(sound=1, duration=1.5))
+_BLOW = Percept(size=1, distance=1, harm=1, look=[1])
+_TRIAL = (_BLOW, Percept(sound=1, duration=1.5), _BLOW)
 
 
 def to_bytes(mind: Mind) -> bytes:
@@ -104,7 +105,7 @@ def _can_live(trial: Mind) -> bool:
         return True
     except (ArithmeticError, IndexError, ValueError):
         return False
-    feelings = [(each.felt_fear, each.felt_lure) for each in responses]
+    feelings = np.array([(each.felt_fear, each.felt_lure) for each in responses])
     return all(np.isfinite(values).all() for values in (feelings, *trial.state.values()))
 
 
