@@ -14,6 +14,7 @@ from atron_ros.bags.definitions import typestore
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
+DAMAGE = (SerdeError, AssertionError, LookupError, ValueError, StructError)  # as rosbags meets it
 MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
@@ -54,7 +55,7 @@ def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
         return typestore().deserialize_cdr(batch[index], batch.type_name)
-    except (SerdeError, AssertionError, LookupError, ValueError, StructError):
+    except DAMAGE:
         raise _unreadable(batch) from None
 
 

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from struct import error as StructError
 from typing import Any
 
-from rosbags.serde import SerdeError
-
 from atron_ros.bags.bag import Bag
+from atron_ros.bags.batch import in_order
+from atron_ros.bags.cdr import DAMAGE
 from atron_ros.bags.definitions import typestore
 from atron_ros.errors import AtronError, unknown
 from atron_ros.mind import Percept
@@ -72,10 +71,7 @@ class SensorBag:
     def _readings(self) -> Iterator[tuple[int, str, bytes]]:
         sensors = {topic: sensor for sensor, topic in self.topics.items()}
         for block in self.bag:
-            wanted = [batch for batch in block if batch.topic in sensors]
-            places = [(at, n, i) for n, b in enumerate(wanted) for i, at in enumerate(b.order)]
-            for _, number, index in sorted(places):
-                batch = wanted[number]
+            for batch, index in in_order([each for each in block if each.topic in sensors]):
                 yield int(batch.time_ns[index]), sensors[batch.topic], batch[index]
 
     def _named(self, setting: str, name: str) -> str:
@@ -122,5 +118,5 @@ class SensorBag:
     def _decoded(self, topic: str, data: bytes) -> Any:
         try:
             return typestore().deserialize_cdr(data, self.bag.topics[topic])
-        except (SerdeError, AssertionError, IndexError, ValueError, StructError):
+        except DAMAGE:
             raise SenseError("a message is damaged") from None

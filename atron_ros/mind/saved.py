@@ -22,8 +22,8 @@ FORMAT_VERSION = 1
 MAX_BYTES = 256 * 2**20
 _HEADER = "mind.json"
 _MAX_HEADER_BYTES = 2**20
-_BLOW = Percept(size=1, distance=1, harm=1, look=[1])
-_TRIAL = (_BLOW, Percept(sound=1, duration=1.5), _BLOW)
+_BLOW: dict[str, Any] = {"size": 1, "distance": 1, "harm": 1, "look": [1]}
+_TRIAL = ((_BLOW, 2), ({"sound": 1}, 1.5), (_BLOW, 2))  # features, and how many periods
 
 
 def to_bytes(mind: Mind) -> bytes:
@@ -100,7 +100,10 @@ def _can_live(trial: Mind) -> bool:
         return True
     try:
         with np.errstate(all="ignore"):
-            responses = [trial.step(percept) for percept in _TRIAL]
+            responses = [
+                trial.step(Percept(**features, duration=periods * trial.model.period_s))
+                for features, periods in _TRIAL
+            ]
     except AtronError:  # a missing library, say, which is told when it is needed
         return True
     except (ArithmeticError, IndexError, ValueError):
