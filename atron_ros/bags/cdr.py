@@ -10,12 +10,14 @@ from rosbags.interfaces import Nodetype
 from rosbags.serde import SerdeError
 
 from atron_ros.bags.batch import Batch, at_every_byte
-from atron_ros.bags.definitions import typestore
+from atron_ros.bags.definitions import typestore_for
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
 DAMAGE = (SerdeError, AssertionError, LookupError, ValueError, StructError)  # as rosbags meets it
 MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
+_FEW_ROWS = 200
+_ONES = ~np.uint64(0)  # a byte of them is in no UTF-8, and so can pad a string
 _ENCAPSULATION_BYTES = 4
 _LITTLE_ENDIAN_CDR = 0x0100
 
@@ -54,7 +56,7 @@ def decode(batch: Batch, last_field: str | None = None) -> dict[str, Any]:
 def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
-        return typestore().deserialize_cdr(batch[index], batch.type_name)
+        return typestore_for(batch.type_name).deserialize_cdr(batch[index], batch.type_name)
     except DAMAGE:
         raise _unreadable(batch) from None
 
@@ -80,7 +82,7 @@ class _Cursor:
 
     def message(self, type_name: str, last_field: str | None = None) -> dict[str, Any]:
         columns = {}
-        for name, description in typestore().fielddefs[type_name][1]:
+        for name, description in typestore_for(type_name).fielddefs[type_name][1]:
             columns[name] = self._field(*description)
             if name == last_field:
                 break
@@ -136,6 +138,14 @@ class _Cursor:
         buffer, texts = self._buffer, _Texts()
         column = np.full(len(starts), "", dtype=object)
         (rows,) = (lengths > 1).nonzero()
-        bounds = zip(starts[rows].tolist(), (starts + lengths - 1)[rows].tolist(), strict=True)
-        column[rows] = [texts[buffer[start:end]] for start, end in bounds]
+        starts, lengths = starts[rows], lengths[rows] - 1
+        kinds: Any = slice(None)
+        if len(rows) > _FEW_ROWS and lengths.max() <= 8 and starts.max() + 8 <= len(buffer):
+            # Such as actions and words: as numbers, they are told apart without a Python step each.
+            spare_bits = (8 * (8 - lengths)).astype(np.uint64)
+            filled = at_every_byte(buffer, "<u8")[starts] << spare_bits | ~(_ONES << spare_bits)
+            _, firsts, kinds = np.unique(filled, return_index=True, return_inverse=True)
+            starts, lengths = starts[firsts], lengths[firsts]
+        bounds = zip(starts.tolist(), (starts + lengths).tolist(), strict=True)
+        column[rows] = np.array([texts[buffer[start:end]] for start, end in bounds], object)[kinds]
         return column

@@ -25,7 +25,7 @@ Grid = Mapping[str, Iterable[Any]] | Sequence[Mapping[str, Any]]
 Label = int | float | str
 
 _NUMBER = r"[-+]?(?:\d{1,30}(?:\.\d{0,30})?|\.\d{1,30})(?:[eE][-+]?\d{1,2})?"
-_RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?: *: *([x*]?)({_NUMBER}))?")
+_RANGE = re.compile(rf"({_NUMBER}) *\.\. *({_NUMBER})(?::([x*]?)({_NUMBER}))?")
 # Each of these means different things in Python, MATLAB and R.
 _OTHER_RANGE = re.compile(
     rf"{_NUMBER}((:|\.\.+){_NUMBER})+|\d[\d.]*-\d[\d.]*|(np\.)?(a?range|linspace|seq)\(.*"
@@ -83,8 +83,10 @@ def parse_grid(assignments: Iterable[str]) -> dict[str, list[Any]]:
 
 def parse_seeds(text: str) -> int | list[Any]:
     """Read a count, or the seeds themselves."""
-    if re.fullmatch(r"\d{1,30}", text.strip()):
-        return int(text)
+    if re.fullmatch(_NUMBER, text.strip()):
+        if not isinstance(seeds := label(text.strip()), int):
+            raise AtronError(f"--seeds {text}: a count of seeds is a whole number")
+        return seeds
     return parse_values(text, "--seeds", MAX_RUNS)
 
 
@@ -106,7 +108,7 @@ def cells_of(grid: Grid) -> list[dict[str, Any]]:
     if not isinstance(grid, Mapping):
         cells = [plain(cell) for cell in grid]
         _refuse_size(len(cells))
-        _refuse_repeats("the setting", (json.dumps(cell, sort_keys=True) for cell in cells))
+        _refuse_repeats("the setting", (label(dict(sorted(each.items()))) for each in cells))
         return cells
     axes = {}
     for key, values in grid.items():
