@@ -12,13 +12,13 @@ from zlib import crc32
 
 import numpy as np
 from mcap.opcode import Opcode
-from mcap.writer import MCAP0_MAGIC
 
 from atron_ros.bags.batch import BLOCK_BYTES, MESSAGE_OVERHEAD_BYTES, Batch, at_every_byte
 from atron_ros.bags.unpacking import MAX_RECORD_BYTES, Unpacker
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
+_MAGIC = b"\x89MCAP0\r\n"  # mcap.writer has it too, but takes a tenth of a reading command's start
 _RECORD = Struct("<BQ")  # opcode, length
 _CHUNK = Struct("<16xQII")  # uncompressed size, its CRC, length of the compression's name
 _SCHEMA = Struct("<HI")  # id, length of the name
@@ -37,7 +37,7 @@ class McapFile:
         self._channels: dict[int, tuple[str, int]] = {}
 
     def __iter__(self) -> Iterator[list[Batch]]:
-        if not MCAP0_MAGIC.startswith(self._file.read(len(MCAP0_MAGIC))):
+        if not _MAGIC.startswith(self._file.read(len(_MAGIC))):
             raise AtronError("not an MCAP file")
         pieces: list[bytes] = []
         indexes: list[tuple[int, bytes]] = []
