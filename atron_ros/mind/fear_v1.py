@@ -5,6 +5,7 @@ of whatever came with it, and a thing that keeps still earns trust. See docs/fea
 """
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ import numpy as np
 from atron_ros.mind.arrays import Floats, State
 from atron_ros.mind.model import Model
 from atron_ros.mind.parameters import Parameters, parameter
-from atron_ros.mind.percept import COLUMN_NAMES, Percept
+from atron_ros.mind.percept import Percept
 from atron_ros.mind.response import Response
 from atron_ros.mind.steering import turn_rad
 from atron_ros.mind.vocabulary import APPROACH, FLEE, FREEZE, WATCH, WORDS
@@ -26,7 +27,7 @@ INNATE_WEIGHTS = {
     "harm": 1.258,
     "trust": 0.0,
 }
-_CUE_COLUMNS = np.array([COLUMN_NAMES.index(name) for name in INNATE_WEIGHTS if name != "trust"])
+_CUES = attrgetter(*(name for name in INNATE_WEIGHTS if name != "trust"))
 _MOST_VOICE_STEPS = 1000
 _DIAL = np.arange(3 * _MOST_VOICE_STEPS + 1) % len(WORDS)  # for three feelings; quicker than %
 _TEMPORARIES = 32  # numbers a life, at the height of a step
@@ -67,7 +68,7 @@ class FearV1Parameters(Parameters):
 class Impression(NamedTuple):
     """What a percept means to each life."""
 
-    cues: Floats  # (cues, lives)
+    cues: tuple[Floats, ...]
     calm: Floats
     stillness: Floats
     felt_fear: Floats
@@ -94,8 +95,7 @@ class FearV1(Model[FearV1Parameters, Impression]):
     def feel(self, state: State, percept: Percept) -> Impression:
         """Weigh the cues against trust."""
         p, weights = self.parameters, state["weights"].T
-        cues = percept.values.T[_CUE_COLUMNS]
-        size, nearness, sound, motion, harm = cues
+        size, nearness, sound, motion, harm = cues = _CUES(percept)
         visible, allies = percept.visible, percept.allies
 
         commotion = sound + harm
@@ -104,7 +104,10 @@ class FearV1(Model[FearV1Parameters, Impression]):
         stillness = visible * calm * (1.0 - motion)
 
         # This sum, unlike a matrix product, rounds the same in a batch of any size.
-        menace = np.add.reduce(weights[:-1] * cues) + p.nerves * state["fear"]
+        menace = weights[0] * size
+        for weight, cue in zip(weights[1:], cues[1:], strict=False):
+            menace += weight * cue
+        menace += p.nerves * state["fear"]
         comfort = weights[-1] * stillness + p.boldness
         exposure = 1.0 - p.reassurance * allies / (allies + p.half_allies)
         felt_fear = presence * exposure / (1.0 + np.exp(comfort - menace))
@@ -124,7 +127,9 @@ class FearV1(Model[FearV1Parameters, Impression]):
 
         trust = weights[-1]
         trust += stillness * (p.trust_rate + p.trust_growth * np.maximum(trust, 0.0))
-        weights[:-1] += (p.learning_rate * percept.harm) * cues
+        if (lesson := p.learning_rate * percept.harm).any():
+            for weight, cue in zip(weights, cues, strict=False):
+                weight += lesson * cue
         np.minimum(weights, self.weight_limit, out=weights)
 
     def respond(self, state: State, percept: Percept, impression: Impression) -> Response:
