@@ -105,8 +105,8 @@ class FearV1(Model[FearV1Parameters, Impression]):
 
         # This sum, unlike a matrix product, rounds the same in a batch of any size.
         menace = weights[0] * size
-        for weight, cue in zip(weights[1:], cues[1:], strict=False):
-            menace += weight * cue
+        for index in range(1, len(cues)):
+            menace += weights[index] * cues[index]
         menace += p.nerves * state["fear"]
         comfort = weights[-1] * stillness + p.boldness
         exposure = 1.0 - p.reassurance * allies / (allies + p.half_allies)
@@ -127,8 +127,8 @@ class FearV1(Model[FearV1Parameters, Impression]):
 
         trust = weights[-1]
         trust += stillness * (p.trust_rate + p.trust_growth * np.maximum(trust, 0.0))
-        if (lesson := p.learning_rate * percept.harm).any():
-            for weight, cue in zip(weights, cues, strict=False):
+        if np.count_nonzero(lesson := p.learning_rate * percept.harm):
+            for cue, weight in zip(cues, weights, strict=False):
                 weight += lesson * cue
         np.minimum(weights, self.weight_limit, out=weights)
 
