@@ -2,6 +2,7 @@
 
 import math
 import os
+from contextlib import closing
 from time import monotonic
 from typing import Any
 
@@ -22,6 +23,7 @@ from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
 from atron_ros.nodes.guard import Guard
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.remote_mind import ACTIVE
 from atron_ros.nodes.sensor_link import resolved
@@ -40,10 +42,6 @@ _WHEELS_OFF = "the wheels are off; start with drive:=true to let it move"
 
 class BodyNode(Node):  # type: ignore[misc]
     """Commands a velocity every period: zero, unless all that it depends on is fresh."""
-
-    # Kilted also destroys a node that refused its parameters.
-    _wheels: Wheels | None = None
-    _guard: Guard | None = None
 
     def __init__(self) -> None:
         super().__init__(topics.BODY_NODE)
@@ -66,6 +64,8 @@ class BodyNode(Node):  # type: ignore[misc]
             raise AtronError(unknown("cmd_vel_type", kind, CMD_VEL_TYPES))
 
         self._driver, self._interlock = Driver(base, fixed_bearings=fixed), Interlock()
+        self._journal = Journal(self)
+        self._interlock.emergency = self._journal.latest(False)  # a restart is no release
         self._follows_base = kind == "auto"
         first = CMD_VEL_TYPES[kind] or usual_cmd_vel_type(os.getenv("ROS_DISTRO", ""))
         self._wheels = Wheels(self, topic, stamped=first != TWIST) if drive else None
@@ -93,12 +93,11 @@ class BodyNode(Node):  # type: ignore[misc]
         # By the steady clock, so that commands go on even if simulated time does not.
         self.create_timer(PERIOD_S, self._period, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
-    def destroy_node(self) -> None:
+    def close(self) -> None:
         if self._wheels:
             self._wheels.halt()
         if self._guard:
             self._guard.close()
-        super().destroy_node()
 
     def _now_s(self) -> float:
         # The system's clock may be set while the robot moves; a Raspberry Pi's is, after boot.
@@ -145,11 +144,13 @@ class BodyNode(Node):  # type: ignore[misc]
     def _emergency_stop(self, _request: Any, response: Any) -> Any:
         self._interlock.emergency = True
         self._period()
+        self._journal.update(True)
         response.success, response.message = True, "stopped until emergency_release is called"
         return response
 
     def _emergency_release(self, _request: Any, response: Any) -> Any:
         self._interlock.emergency = False
+        self._journal.update(False)
         response.success, response.message = True, "released"
         return response
 
@@ -199,9 +200,10 @@ class BodyNode(Node):  # type: ignore[misc]
         self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))
 
 
-def main() -> int:
-    def body(process: Process) -> None:
-        process.add(BodyNode())
+def run(process: Process) -> None:
+    with closing(process.add(BodyNode())):
         process.spin()
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)

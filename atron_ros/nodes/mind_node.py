@@ -2,7 +2,9 @@
 
 import sys
 from argparse import ArgumentParser
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from time import monotonic
 from typing import Any
 
@@ -12,18 +14,23 @@ from rclpy.utilities import remove_ros_args
 
 import atron_ros.msg as msg
 from atron_ros.errors import AtronError
-from atron_ros.mind import Mind, PerceptError
+from atron_ros.mind import Mind, Percept, PerceptError
 from atron_ros.mind.mind_file import MindFile
+from atron_ros.mind.response import Answer
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.lifecycle import refuse_invalid_transitions, transition
+from atron_ros.nodes.mind_journal import MindJournal
 from atron_ros.nodes.mind_parameters import MindParameters
 from atron_ros.nodes.process import Process, run_process
+from atron_ros.nodes.together import Together
 from atron_ros.wire import topics
 from atron_ros.wire.messages import read_percept
 
 _UPKEEP_PERIOD_S = 0.25
 _SILENCE_S = 5.0
 _KEPT_ANSWERS = 100  # for a recorder whose link is still being made
+_KEPT_INFOS = 5  # so that restating it for other newcomers leaves that recorder the first
 _OUTPUTS = {
     topics.ACTION: msg.Action,
     topics.UTTERANCE: msg.Utterance,
@@ -34,7 +41,7 @@ _OUTPUTS = {
 class MindNode(LifecycleNode):  # type: ignore[misc]
     """Answers each percept while active."""
 
-    def __init__(self, namespace: str | None = None) -> None:
+    def __init__(self, namespace: str | None = None, together: Together | None = None) -> None:
         super().__init__(
             topics.MIND_NODE,
             namespace=namespace,
@@ -44,16 +51,19 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         refuse_invalid_transitions(self)
         self.settings = MindParameters(self)
         self.save_failed = False
+        self._together = together
         self._mind: Mind | None = None
         self._file: MindFile | None = None
         self._active = False
+        self._journal = MindJournal(Journal(self))
+        self._recovered: Mind | None = None
         self._packer = ThreadPoolExecutor(1)  # packing and saving would delay an answer
         self._outputs = {
             topic: links.publisher(self, kind, topic, links.qos(_KEPT_ANSWERS, latched=True))
             for topic, kind in _OUTPUTS.items()
         }
         self._info = links.publisher(
-            self, msg.MindInfo, topics.MIND_INFO, links.qos(1, latched=True)
+            self, msg.MindInfo, topics.MIND_INFO, links.qos(_KEPT_INFOS, latched=True)
         )
         self._percepts = links.Listener(self, msg.Percept, topics.PERCEPT, self._consume)
         self._info_readers = self._info_steps = self._saved_steps = self._clock_ns = 0
@@ -63,35 +73,61 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
             _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
 
+    def start(self) -> bool:
+        """Go on as before a kill, or else as `autostart` says. False: it refused, and said why."""
+        configure = activate = self.settings["autostart"]
+        if before := self._journal.recover():
+            self.settings.restore(before.settings)
+            self._recovered, configure = before.mind, before.mind is not None
+            activate = configure and (activate if before.active is None else before.active)
+        if configure and self.trigger_configure() != TransitionCallbackReturn.SUCCESS:
+            return False
+        if activate:
+            self.trigger_activate()
+        if before and before.mind:
+            self._save_later()
+            state = "running" if activate else "paused"
+            self.get_logger().info(f"back after step {_steps(before.mind)}, and {state}")
+        return True
+
     @transition
     def on_configure(self) -> None:
         origin = self.settings.origin()
         self._save_period_s = self.settings["save_period_s"]
         self._file = MindFile(origin.mind_file) if origin.mind_file else None
         try:
-            self._mind = origin.wake()
+            self._mind, self._recovered = self._recovered or origin.wake(), None
         except Exception:
             self._release()
             raise
+        self._journal.begin(self.settings.values(), self._mind)
         self.settings.lock(self._mind)
         self._saved_steps, self._saved_at_s = -1, monotonic()
         self._publish_info(self._mind)
 
     @transition
     def on_activate(self) -> None:
+        waiting = self._percepts.subscription
+        with waiting.handle:  # what came during the pause may still be in the queue
+            while waiting.handle.take_message(waiting.msg_type, True):
+                pass
         self._active, self._silent_s = True, 0.0
+        self._journal.set_active(True)
 
     @transition
     def on_deactivate(self) -> None:
         self._active = False
+        self._journal.set_active(False)
         self._save_later()
 
     @transition
     def on_cleanup(self) -> None:
+        self._journal.end()
         self._release()
 
     @transition
     def on_shutdown(self) -> None:
+        self._journal.end()
         self._release()
 
     def destroy_node(self) -> None:
@@ -114,15 +150,26 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         self._silent_s = 0.0
         try:
             percept = read_percept(message)
+            reply = partial(self._answer, mind, message, percept)
+            if self._together and self._together.takes(mind, percept, reply):
+                return
             (answer,) = mind.step(percept).answers(mind.state["steps"])
         except PerceptError as error:
             self.get_logger().warning(
                 f"percept {message.seq} ignored: {error}", throttle_duration_sec=_SILENCE_S
             )
             return
+        except Exception:
+            self._mind = None  # half a step is not a mind, and must not be saved
+            raise
+        reply(answer)
+
+    def _answer(self, mind: Mind, message: Any, percept: Percept, answer: Answer) -> None:
         outputs = links.MESSAGES.answer(message.header, message.seq, answer, percept.checksum())
         for topic, output in outputs:
             self._outputs[topic].publish(output)
+            if topic == topics.ACTION:  # the wheels need not wait, but no recorded step is lost
+                self._journal.stepped(mind, percept)
         self._patience_s = max(_SILENCE_S, 3 * message.duration)
         if answer.steps % topics.KEYFRAME_STEPS == 0:
             self._publish_info(mind)
@@ -176,20 +223,19 @@ def _steps(mind: Mind) -> int:
     return mind.state["steps"].item()
 
 
+def run(process: Process, robots: Sequence[str] = ()) -> int:
+    with process.scope():  # destroying a node saves its mind
+        together = Together(process.executor.create_task) if len(robots) > 1 else None
+        spaces: Sequence[str | None] = robots or [None]
+        nodes = [process.add(MindNode(space, together)) for space in spaces]
+        if not all(node.start() for node in nodes):
+            return 2
+        process.spin()
+    return int(any(node.save_failed for node in nodes))
+
+
 def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("robots", nargs="*", help="host a mind in each of these namespaces")
     robots = parser.parse_args(remove_ros_args(sys.argv)[1:]).robots
-    nodes: list[MindNode] = []
-
-    def body(process: Process) -> int:
-        nodes.extend(process.add(MindNode(robot)) for robot in robots or [None])
-        for node in nodes:
-            if node.settings["autostart"]:
-                if node.trigger_configure() != TransitionCallbackReturn.SUCCESS:
-                    return 2
-                node.trigger_activate()
-        process.spin()
-        return 0
-
-    return run_process(body) or int(any(node.save_failed for node in nodes))
+    return run_process(lambda process: run(process, robots))

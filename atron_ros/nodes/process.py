@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Event, Thread
@@ -10,11 +11,11 @@ from time import monotonic
 from typing import Any, TypeVar
 
 import rclpy
-from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from atron_ros.document import check_parameter_files
 from atron_ros.errors import AtronError
+from atron_ros.nodes.executor import LeanExecutor
 
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _POLL_S = 0.02
@@ -26,15 +27,24 @@ class Process:
 
     def __init__(self, cleanups: ExitStack) -> None:
         self.stopping = Event()
-        self.executor = SingleThreadedExecutor()
-        self._cleanups = cleanups
+        self.executor = LeanExecutor()
         cleanups.callback(self.executor.shutdown)
+        self._nodes = cleanups.enter_context(ExitStack())
 
     def add(self, node: AnyNode) -> AnyNode:
         """Spin this node from now on, and destroy it at the end."""
         self.executor.add_node(node)
-        self._cleanups.callback(node.destroy_node)
+        self._nodes.callback(node.destroy_node)
         return node
+
+    def scope(self) -> ExitStack:
+        """Give a context at whose end the nodes are destroyed."""
+        return self._nodes
+
+    def stop(self) -> None:
+        """End the spinning, from any thread."""
+        self.stopping.set()
+        self.executor.create_task(lambda: None)  # a bare wake() would go back to waiting
 
     def spin(self) -> None:
         """Run callbacks until a signal comes."""
@@ -60,8 +70,7 @@ class Process:
 
         def watch() -> None:
             os.read(reader, 1)
-            self.stopping.set()
-            self.executor.create_task(lambda: None)  # a bare wake() would go back to waiting
+            self.stop()
 
         Thread(target=watch, daemon=True).start()
 
@@ -70,6 +79,8 @@ class Process:
 def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
     """Start rclpy, and end it after the nodes. `arguments` default to the command line's."""
     check_parameter_files(sys.argv if arguments is None else arguments)
+    # While fifty robots find each other a reply can be lost, and its caller then asks again.
+    warnings.filterwarnings("ignore", "failed to send response", RuntimeWarning)
     try:
         rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
     except RuntimeError as error:

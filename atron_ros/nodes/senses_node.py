@@ -1,7 +1,8 @@
 """`atron_senses`: one robot's sensors, as percepts at a steady rate."""
 
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
+from time import monotonic
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -9,14 +10,17 @@ from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 import atron_ros.msg as msg
+from atron_ros.mind import Percept
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
+from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.sensor_feed import SensorFeed
 from atron_ros.nodes.sensor_link import resolved
 from atron_ros.nodes.settings import setting
 from atron_ros.senses.health import Health
 from atron_ros.senses.settings import SETTINGS
+from atron_ros.views.narration import Narrator
 from atron_ros.wire import topics
 
 _UPKEEP_PERIOD_S = 0.25
@@ -27,26 +31,29 @@ class SensesNode(Node):  # type: ignore[misc]
     """Publishes nothing while a required sensor is silent or bad, so that the body stops."""
 
     def __init__(self, namespace: str | None = None) -> None:
-        self._opened = ExitStack()  # Kilted also destroys a node that refused its parameters
         super().__init__(topics.SENSES_NODE, namespace=namespace)
         settings = {
             name: setting(self, name, each.default, each.meaning) for name, each in SETTINGS.items()
         }
+        self._narrate = setting(self, "narrate", False, "log each change of action")
+        self._narrator = Narrator()
+        self._percept: Percept | None = None  # the latest, if it narrates
         self._listen_to_minds()
-        self._feed = self._opened.enter_context(closing(SensorFeed(self, settings)))
+        self._feed = SensorFeed(self, settings)
         self._senses = self._feed.senses
-        self._percepts = links.publisher(self, msg.Percept, topics.PERCEPT, links.qos(10))
+        kept = links.qos(latched=True)  # for a recorder that starts late, or comes back
+        self._percepts = links.publisher(self, msg.Percept, topics.PERCEPT, kept)
         self._diagnostics = links.publisher(self, DiagnosticArray, "/diagnostics", links.qos(10))
-        self._seq = self._upkeeps = 0
+        self._journal = Journal(self)
+        self._seq, self._upkeeps = self._journal.latest(0), 0
         self._faults: list[str] = []
         self.create_timer(1 / self._senses.rig.rate_hz, self._perceive)
         self.create_timer(
             _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
         )
 
-    def destroy_node(self) -> None:
-        self._opened.close()
-        super().destroy_node()
+    def close(self) -> None:
+        self._feed.close()
 
     def _listen_to_minds(self) -> None:
         def listen(kind: Any, topic: str, callback: Any) -> None:
@@ -55,7 +62,7 @@ class SensesNode(Node):  # type: ignore[misc]
             links.subscription(self, kind, resolved(self, topic), callback, profile)
 
         listen(msg.Utterance, topics.UTTERANCE, lambda _: self._senses.speak())
-        listen(msg.Action, topics.ACTION, self._follow_gaze)
+        listen(msg.Action, topics.ACTION, self._follow)
         companions = setting(self, "companions", [""], "namespaces of the robots that it hears")
         for name in {each.strip("/") for each in companions} - {"", self.get_namespace()[1:]}:
             listen(msg.Action, f"/{name}/{topics.ACTION}", partial(self._companion_acts, name))
@@ -63,10 +70,14 @@ class SensesNode(Node):  # type: ignore[misc]
                 msg.Utterance, f"/{name}/{topics.UTTERANCE}", partial(self._companion_says, name)
             )
 
-    def _follow_gaze(self, action: Any) -> None:
+    def _follow(self, action: Any) -> None:
         for channel in action.channels:
             if channel.name == GAZE:
                 self._senses.window.steer(channel.values)
+        if self._percept and (
+            line := self._narrator.line(action.action, self._percept, monotonic())
+        ):
+            self.get_logger().info(line)
 
     def _companion_acts(self, name: str, message: Any) -> None:
         self._senses.company.acted(name, message.action, self._feed.now_s())
@@ -80,8 +91,9 @@ class SensesNode(Node):  # type: ignore[misc]
         now_ns = self.get_clock().now().nanoseconds
         if (percept := self._senses.percept(now_ns / 1e9)) is not None:
             header = links.MESSAGES.header(now_ns)
+            self._journal.update(self._seq + 1)
             self._percepts.publish(links.MESSAGES.percept(header, self._seq, percept, 0))
-            self._seq += 1
+            self._seq, self._percept = self._seq + 1, percept if self._narrate else None
 
     def _upkeep(self) -> None:
         self._feed.adapt()
@@ -116,9 +128,10 @@ class SensesNode(Node):  # type: ignore[misc]
         )
 
 
-def main() -> int:
-    def body(process: Process) -> None:
-        process.add(SensesNode())
+def run(process: Process) -> None:
+    with closing(process.add(SensesNode())):
         process.spin()
 
-    return run_process(body)
+
+def main() -> int:
+    return run_process(run)
