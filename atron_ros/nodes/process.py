@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
+from atron_ros.document import check_parameter_files
 from atron_ros.errors import AtronError
 from atron_ros.nodes.executor import LeanExecutor
 
@@ -77,6 +78,7 @@ class Process:
 @contextmanager
 def ros_process(arguments: list[str] | None = None) -> Iterator[Process]:
     """Start rclpy, and end it after the nodes. `arguments` default to the command line's."""
+    check_parameter_files(sys.argv if arguments is None else arguments)
     # While fifty robots find each other a reply can be lost, and its caller then asks again.
     warnings.filterwarnings("ignore", "failed to send response", RuntimeWarning)
     try:
