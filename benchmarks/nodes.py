@@ -20,7 +20,7 @@ ROUNDS = 2000
 RUNS = 20
 TIMES_THE_ECHO = {"fear_v1": 1.5, "atron": 2.5}
 TAIL_MS = 5.0
-REST_S = 0.002  # so that no node is timed while the one before is still at work
+REST_S = 0.004  # so that no node is timed while the one before is still at work
 BOUNDED = ("timeout", "600")
 # The least that any Python node can do with the same messages.
 ECHO = """

@@ -23,6 +23,7 @@ from atron_ros.nodes.lifecycle import refuse_invalid_transitions, transition
 from atron_ros.nodes.mind_journal import MindJournal
 from atron_ros.nodes.mind_parameters import MindParameters
 from atron_ros.nodes.process import Process, run_process
+from atron_ros.nodes.reflex import reflex
 from atron_ros.nodes.together import Together
 from atron_ros.wire import topics
 from atron_ros.wire.messages import read_percept
@@ -153,6 +154,8 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
             reply = partial(self._answer, mind, message, percept)
             if self._together and self._together.takes(mind, percept, reply):
                 return
+            if early := reflex(mind, percept):
+                self._act(message, early)
             (answer,) = mind.step(percept).answers(mind.state["steps"])
         except PerceptError as error:
             self.get_logger().warning(
@@ -162,14 +165,22 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         except Exception:
             self._mind = None  # half a step is not a mind, and must not be saved
             raise
-        reply(answer)
+        reply(answer, acted=early is not None)
 
-    def _answer(self, mind: Mind, message: Any, percept: Percept, answer: Answer) -> None:
-        outputs = links.MESSAGES.answer(message.header, message.seq, answer, percept.checksum())
-        for topic, output in outputs:
+    def _act(self, message: Any, answer: Answer) -> None:
+        action = links.MESSAGES.action(message.header, message.seq, answer)
+        self._outputs[topics.ACTION].publish(action)
+
+    def _answer(
+        self, mind: Mind, message: Any, percept: Percept, answer: Answer, *, acted: bool = False
+    ) -> None:
+        if not acted:
+            self._act(message, answer)
+        # The wheels need not wait for this, but no recorded step is lost.
+        self._journal.stepped(mind, percept)
+        header, checksum = message.header, percept.checksum()
+        for topic, output in links.MESSAGES.aftermath(header, message.seq, answer, checksum):
             self._outputs[topic].publish(output)
-            if topic == topics.ACTION:  # the wheels need not wait, but no recorded step is lost
-                self._journal.stepped(mind, percept)
         self._patience_s = max(_SILENCE_S, 3 * message.duration)
         if answer.steps % topics.KEYFRAME_STEPS == 0:
             self._publish_info(mind)

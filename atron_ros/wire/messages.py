@@ -54,18 +54,22 @@ class Messages:
             channels=self._channels({name: each[row] for name, each in percepts.channels.items()}),
         )
 
+    def action(self, header: Any, seq: int, answer: Answer) -> Any:
+        return self._class_of("Action")(
+            header=header,
+            seq=seq,
+            turn=answer.turn_rad,
+            action=answer.action,
+            channels=self._channels(answer.action_channels),
+        )
+
     def answer(self, header: Any, seq: int, answer: Answer, checksum: int) -> Iterable[Any]:
         """Yield (topic, message) for each output, the most urgent first."""
-        yield (
-            topics.ACTION,
-            self._class_of("Action")(
-                header=header,
-                seq=seq,
-                turn=answer.turn_rad,
-                action=answer.action,
-                channels=self._channels(answer.action_channels),
-            ),
-        )
+        yield topics.ACTION, self.action(header, seq, answer)
+        yield from self.aftermath(header, seq, answer, checksum)
+
+    def aftermath(self, header: Any, seq: int, answer: Answer, checksum: int) -> Iterable[Any]:
+        """Likewise for all but the action."""
         if answer.utterance:
             utterance = self._class_of("Utterance")(header=header, seq=seq, text=answer.utterance)
             yield topics.UTTERANCE, utterance
