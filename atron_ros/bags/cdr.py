@@ -14,6 +14,7 @@ from atron_ros.bags.definitions import typestore_for
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
+DAMAGE = (SerdeError, AssertionError, LookupError, ValueError, StructError)  # as rosbags meets it
 MAX_LIST_ENTRIES = 10_000  # names or channels in one message; each costs a numpy step
 _FEW_ROWS = 200
 _ONES = ~np.uint64(0)  # a byte of them is in no UTF-8, and so can pad a string
@@ -56,7 +57,7 @@ def decode_one(batch: Batch, index: int) -> Any:
     """Give one message as an object."""
     try:
         return typestore_for(batch.type_name).deserialize_cdr(batch[index], batch.type_name)
-    except (SerdeError, AssertionError, LookupError, ValueError, StructError):
+    except DAMAGE:
         raise _unreadable(batch) from None
 
 
