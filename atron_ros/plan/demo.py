@@ -1,5 +1,6 @@
 """The scripted demo: a world, a mind for each robot, a voice and a recorder."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -76,7 +77,8 @@ def _mind_processes(robots: int) -> int:
     """A few robots get one each. A crowd gets one a core: more would only take turns."""
     if robots <= MAX_MIND_PROCESSES:
         return robots
-    return min(len(os.sched_getaffinity(0)), MAX_MIND_PROCESSES)
+    least = math.ceil(robots / MAX_DEMO_ROBOTS * MAX_MIND_PROCESSES)  # 25 minds to a process
+    return min(max(len(os.sched_getaffinity(0)), least), MAX_MIND_PROCESSES)
 
 
 @contextmanager
