@@ -6,6 +6,7 @@ A block after a line `<!-- not run: REASON -->` is left out, but its commands mu
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -61,7 +62,9 @@ def parse(words):
 
 
 def run(*words):
+    on_term = signal.getsignal(signal.SIGTERM)
     result = CliRunner().invoke(commands, words, catch_exceptions=False)
+    signal.signal(signal.SIGTERM, on_term)  # a command takes the process for its own
     assert result.exit_code == 0, result.output[-2000:]
 
 

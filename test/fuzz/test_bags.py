@@ -3,6 +3,8 @@
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from random import Random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -24,7 +26,9 @@ from support.fuzzing import damaged, fuzz
 @pytest.fixture(scope="module")
 def good(tmp_path_factory):
     changes = ("robots.robot_1.model=fear_v1", "robots.robot_2.pauses={start: 2, end: 4}")
-    return record(tmp_path_factory.mktemp("run"), "--ticks", 5, *(f"--set={c}" for c in changes))
+    with patch("atron_ros.bags.transcript.time_ns", lambda: 10**18):  # the same bytes every time
+        folder = tmp_path_factory.mktemp("run")
+        return record(folder, "--ticks", 5, *(f"--set={each}" for each in changes))
 
 
 def records_of(bag):
@@ -69,8 +73,9 @@ def test_damage_to_our_own_file_is_told_or_harmless(good):
 def test_a_damaged_file_with_no_checksums_is_read_or_refused(good, tmp_path, form):
     if " " in form:
         *about, hello = chatter(0)
-        padding = (*about, replace(hello, data="hi" * 100_000))  # for a second block of zstd
-        folder = write_bag(tmp_path / "copy", [*messages(good), padding], *form.split())
+        noise = Random(0).randbytes(100_000 * ("FILE" in form)).hex()  # for a second block of zstd
+        records = [*messages(good), (*about, replace(hello, data=noise))]
+        folder = write_bag(tmp_path / "copy", records, *form.split())
         (file,) = folder.glob("copy*")
     else:
         file = write_mcap(tmp_path / "x.mcap", records_of(good), CompressionType[form])
