@@ -35,10 +35,12 @@ def sqlite_messages(
         try:
             for topic_id, time_ns, size, data in database.execute(_MESSAGES):
                 unpacker.spend((size or 0) + MESSAGE_OVERHEAD_BYTES)
-                if topic_id in topics and type(data) is bytes and type(time_ns) is int:
+                if not (type(data) is bytes and type(time_ns) is int):
+                    raise sqlite3.DataError  # a page cut short, whose later rows have gaps
+                if topic_id in topics:
                     yield *topics[topic_id], data, time_ns
                 else:
-                    warn("has a damaged message, which is left out")
+                    warn("has messages of an unknown topic, which are left out")
         except _DAMAGE:
             warn("ends abruptly, and is read up to there")
 
