@@ -28,7 +28,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 # They need ROS, a device or minutes, and have tests of their own.
 ONLY_PARSED = ("calibrate", "dashboard", "demo", "doctor", "experiment", "pause", "play")
-ONLY_PARSED += ("resume", "robot")
+ONLY_PARSED += ("resume", "robot", "stop")
 BAGS = ("BAG", "my_bag")  # of a plain `atron run`
 _BLOCK = re.compile(r"(<!-- not run: [^\n]+ -->\s*)?^( *)```(\w*)\n(.*?)^\2```", re.M | re.S)
 _COMMAND = re.compile(r"^ *(atron |\./dev exec atron |\./dev (?=demo\b))(.*)", re.M)

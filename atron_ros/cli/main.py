@@ -61,6 +61,7 @@ for command in (
     robot.robot,
     pause.pause,
     pause.resume,
+    pause.stop,
     export.export,
     report.report,
     dashboard.dashboard,

@@ -3,7 +3,7 @@
 from time import monotonic
 from typing import Any
 
-from lifecycle_msgs.msg import TransitionEvent
+from lifecycle_msgs.msg import State, TransitionEvent
 from rclpy.node import Node
 
 import atron_ros.msg as msg
@@ -31,6 +31,7 @@ class RobotLink:
         self._percept: Any = None
         self._heard: Any = None  # the latest InnerState, whichever percept it answers
         self._stirred_at_s, self._sits_out, self._woke = 0.0, False, False
+        self._dozing = False  # it was seen to pause, and not yet to resume
         kept = links.qos(latched=True)  # for a recorder that comes back
         self.percepts = links.publisher(node, msg.Percept, f"{name}/{topics.PERCEPT}", kept)
         latched = links.qos(10, latched=True)
@@ -119,7 +120,9 @@ class RobotLink:
 
     def _notice(self, transition: Any) -> None:
         self._stirred_at_s = monotonic()
-        self._woke |= transition.goal_state.id == ACTIVE
+        self._dozing |= transition.start_state.id == State.TRANSITION_STATE_DEACTIVATING
+        if transition.goal_state.id == ACTIVE:  # a mind that is restarted activates too
+            self._woke, self._dozing = self._woke or self._dozing, False
 
     def _meet(self, info: Any) -> None:
         self.info = info

@@ -1,5 +1,6 @@
 """The console log, and the summary that ends it."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
 from atron_ros.mind import Percept
@@ -46,15 +47,15 @@ class Divergence:
         self._first_apart: Row | None = None
         self._widest: tuple[float, Row, Row] | None = None
         self._last: Sequence[Row] = ()
-        self._paused: dict[str, int] = {}
+        self._missed: dict[str, Counter[str]] = defaultdict(Counter)  # ticks, by the reason
 
     def add(self, rows: Sequence[Row], percepts: Percept) -> None:
         """Take one tick's rows, and what each of those robots met."""
         self._ticks += 1
         self._last = rows
         for row in rows:
-            if row.paused:
-                self._paused[row.robot] = self._paused.get(row.robot, 0) + 1
+            if row.felt_fear is None:
+                self._missed[row.robot]["paused" if row.paused else "absent"] += 1
         awake = [row for row in rows if row.felt_fear is not None]
         if len(awake) < 2:
             return
@@ -71,13 +72,12 @@ class Divergence:
             self._widest = (gap, calm, afraid)
 
     def summary(self) -> str:
-        lines = [f"After {self._ticks} tick{'' if self._ticks == 1 else 's'}:"]
+        lines = [f"After {_ticks(self._ticks)}:"]
         shared = "awake together" if len(self._last) == 2 else "with two or more awake"
         for row in self._last[:_MOST_ROBOTS_LISTED]:
             held = "no answer" if row.fear is None else f"fear {row.fear:.2f}, lure {row.lure:.2f}"
-            ticks = self._paused.get(row.robot)
-            paused = f", paused for {ticks} ticks" if ticks else ""
-            lines.append(f"  {display_name(row.robot)}: {held}{paused}")
+            missed = (f", {why} for {_ticks(n)}" for why, n in self._missed[row.robot].items())
+            lines.append(f"  {display_name(row.robot)}: {held}{''.join(missed)}")
         if len(self._last) > _MOST_ROBOTS_LISTED:
             lines.append(f"  and {len(self._last) - _MOST_ROBOTS_LISTED} more robots")
         if self._first_apart is not None:
@@ -101,6 +101,10 @@ class Divergence:
                 for row in pair
             ]
         return "\n".join(lines)
+
+
+def _ticks(count: int) -> str:
+    return f"{count} tick{'' if count == 1 else 's'}"
 
 
 def _felt_fear(row: Row) -> float:

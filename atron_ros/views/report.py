@@ -75,6 +75,12 @@ def report_of(bag: Path, robots: Sequence[str] = ()) -> Report:
     left_out = set(others[MAX_CHARTED_ROBOTS - len(shown) :])
     charted = [track for track in story.tracks if track.robot not in left_out]
     warnings = list(run.warnings)
+    absences = Counter(run["robot"][np.isnan(run["felt_fear"]) & (run["paused"] == 0)].tolist())
+    if absences:
+        counts = ", ".join(
+            f"{robot} {count:,}" for robot, count in absences.most_common(len(shown))
+        )
+        warnings.append(f"some ticks were missed by a robot that was not paused: {counts}")
     if left_out:
         warnings.append(f"{len(charted)} of the robots are listed; name others with --robot")
     growth = growth_of(shown, load_lives(bag)) if any(run["action"]) else Growth()

@@ -46,6 +46,13 @@ def test_it_stops_for_each_cause_and_goes_on_when_that_is_gone(ros):
     def service(name):
         return lambda: ros.call(Trigger, f"{ROBOT}/{name}", Trigger.Request())
 
+    def command(*words):
+        def run():
+            process = ros.start("atron", *words)
+            ros.until(lambda: "robot_1 " in process.log)
+
+        return run
+
     def lidar(ranges):
         return lambda: setattr(base, "ranges", ranges)
 
@@ -55,6 +62,7 @@ def test_it_stops_for_each_cause_and_goes_on_when_that_is_gone(ros):
     for cause, begin, end in (
         ("the mind is paused", mind_does("deactivate"), mind_does("activate")),
         ("emergency stop", service("emergency_stop"), service("emergency_release")),
+        ("emergency stop", command("stop"), command("stop", "robot_1", "--release")),
         ("the scans have stopped", lidar(None), lidar([3.0] * 360)),
         ("every range in the scan is NaN", lidar([math.nan] * 360), lidar([3.0] * 360)),
         ("no recent action", threat.timer.cancel, threat.timer.reset),

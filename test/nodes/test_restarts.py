@@ -8,14 +8,17 @@ import pytest
 pytest.importorskip("rclpy")
 import rclpy
 from geometry_msgs.msg import TwistStamped
+from lifecycle_msgs.msg import TransitionEvent
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
+import atron_ros.msg as msg
 from atron_ros.cli.supervisor import supervise
 from atron_ros.mind import Mind, Percept
 from atron_ros.mind.saved import to_bytes
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.mind_journal import MindJournal
+from atron_ros.nodes.robot_link import RobotLink
 from atron_ros.nodes.wheels import Wheels
 from atron_ros.plan import Executable, Plan, restarts
 from atron_ros.plan.restarts import RUN_FOLDER_VARIABLE, Restarts
@@ -90,6 +93,27 @@ def test_a_mind_comes_back_with_the_file_that_it_was_given_while_running(ros, ru
     ros.until(lambda: "back after step 0, and paused" in second.log)
     assert second.stop() == 0
     assert [path.name for path in Path().glob("*.mind")] == ["second.mind"]
+
+
+@pytest.mark.parametrize("killed", [True, False])
+def test_a_percept_lost_to_a_restart_is_not_put_down_to_a_pause(ros, killed):
+    mind, link = (
+        ros.start("atron_mind", namespace="rex", autostart=True),
+        RobotLink(ros.node, "rex"),
+    )
+    link.want_paused(False)
+    ros.until(lambda: link.upkeep() or link.ready())
+    if killed:
+        mind.stop(signal.SIGKILL)
+        ros.start("atron_mind", namespace="rex")
+    heard = ros.listen(TransitionEvent, "/rex/atron_mind/transition_event")
+    ros.until(lambda: ros.transition("rex", "configure" if killed else "deactivate"))
+    link.offer(msg.Percept())
+    assert ros.transition("rex", "activate")
+    ros.until(lambda: heard and heard[-1].goal_state.label == "active")
+    ros.idle(0.3)
+    link.excuse()
+    assert link.paused != killed
 
 
 def test_a_guard_does_not_take_the_recorder_for_the_base(ros):
