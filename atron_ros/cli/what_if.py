@@ -80,7 +80,7 @@ def why(bag: Path, robot: str, tick: int | None, top: int) -> None:
     causes, open_loop = blame(bag, robot, tick)
     rows = [(each.event or "-", _when(each.ticks), each.felt_fear, each.fear) for each in causes]
     click.echo(text_table(("without", "at ticks", "less felt fear", "less fear"), rows[:top]))
-    when = "are means over the whole run" if tick is None else f"are at tick {tick}"
+    when = "are means over its life" if tick is None else f"are at tick {tick}"
     click.echo(f"The changes {when}. A span such as 3:7 leaves out its end.")
     click.echo(OPEN_LOOP if open_loop else CLOSED_LOOP)
 
