@@ -18,6 +18,7 @@ from atron_ros.mind import Mind, Percept
 from atron_ros.mind.saved import to_bytes
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.mind_journal import MindJournal
+from atron_ros.nodes.remote_mind import ACTIVE
 from atron_ros.nodes.robot_link import RobotLink
 from atron_ros.nodes.wheels import Wheels
 from atron_ros.plan import Executable, Plan, restarts
@@ -95,25 +96,21 @@ def test_a_mind_comes_back_with_the_file_that_it_was_given_while_running(ros, ru
     assert [path.name for path in Path().glob("*.mind")] == ["second.mind"]
 
 
-@pytest.mark.parametrize("killed", [True, False])
-def test_a_percept_lost_to_a_restart_is_not_put_down_to_a_pause(ros, killed):
-    mind, link = (
-        ros.start("atron_mind", namespace="rex", autostart=True),
-        RobotLink(ros.node, "rex"),
-    )
-    link.want_paused(False)
-    ros.until(lambda: link.upkeep() or link.ready())
-    if killed:
-        mind.stop(signal.SIGKILL)
-        ros.start("atron_mind", namespace="rex")
+@pytest.mark.parametrize("reborn", [True, False])
+def test_a_percept_lost_to_a_restart_is_not_put_down_to_a_pause(ros, reborn):
+    ros.start("atron_mind", namespace="rex", autostart=not reborn)
+    link = RobotLink(ros.node, "rex")
     heard = ros.listen(TransitionEvent, "/rex/atron_mind/transition_event")
-    ros.until(lambda: ros.transition("rex", "configure" if killed else "deactivate"))
-    link.offer(msg.Percept())
+    ros.until(lambda: ros.state("rex") == ("unconfigured" if reborn else "active"))
+    ros.idle(1)
+    link.mind.state = ACTIVE  # as the world last knew it
+    assert ros.transition("rex", "configure" if reborn else "deactivate")
+    link.offer(msg.Percept(harm=2.0))  # which no mind answers
     assert ros.transition("rex", "activate")
     ros.until(lambda: heard and heard[-1].goal_state.label == "active")
     ros.idle(0.3)
     link.excuse()
-    assert link.paused != killed
+    assert link.paused != reborn
 
 
 def test_a_guard_does_not_take_the_recorder_for_the_base(ros):
