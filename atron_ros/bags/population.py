@@ -90,6 +90,15 @@ class PopulationRecord:
         self.last_tick = int(self.census["tick"][-1])
         self.scenario = parse_scenario(facts.scenario, bag.path)
 
+    @property
+    def last_census(self) -> Any:
+        kind = self.scenario.population_type.census_type
+        return kind(*(int(self.census[name][-1]) for name in kind._fields))
+
+    def refuse_after_end(self, tick: int | None) -> None:
+        if tick is not None and tick > self.last_tick:
+            raise AtronError(f"the bag ends at tick {self.last_tick}")
+
     def anew(self) -> Any:
         """Make the population as it was before its first tick."""
         return self.scenario.population_type(self.scenario, self._starts)

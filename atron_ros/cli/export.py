@@ -54,5 +54,4 @@ def export(bag: Path, output: str, form: str | None, everything: bool) -> None:
                 file.writelines(
                     f"{json.dumps(dict(zip(names, row, strict=True)))}\n" for row in rows
                 )
-    for warning in table.bag.warnings:
-        warn(warning)
+    warn(*table.bag.warnings)

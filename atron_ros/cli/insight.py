@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from atron_ros.cli.options import BAG, FILE
+from atron_ros.cli.options import BAG, FILE, refuse_existing
 from atron_ros.errors import AtronError, unknown
 
 
@@ -56,8 +56,7 @@ def weights(
     if output:
         np.savez_compressed(output, **(weight_differences(before, arrays) if before else arrays))  # type: ignore[arg-type]
     if save:
-        if save.exists():
-            raise AtronError(f"{save}: exists already; name a new file")
+        refuse_existing(save)
         save_mind(mind, save)
 
 

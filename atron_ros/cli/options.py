@@ -83,8 +83,7 @@ def plays_scenario(command: Callable[..., None]) -> Callable[..., None]:
         overrides = {name: value for name, value in given.items() if value is not None}
         overrides.update(parse_assignments(assignments))
         loaded: Scenario = load_scenario(scenario, overrides, minds_folder=minds)
-        for warning in loaded.warnings:
-            warn(warning)
+        warn(*loaded.warnings)
         command(loaded, **rest)
 
     decorated: Callable[..., None] = loading
@@ -116,8 +115,14 @@ def save_plot(draw: Callable[[Any], object], path: Path) -> None:
     click.echo(f"Plot: {path}", err=True)
 
 
-def warn(text: str) -> None:
-    click.echo(f"warning: {text}", err=True)
+def refuse_existing(path: Path) -> None:
+    if path.expanduser().exists():
+        raise AtronError(f"{path}: exists already; name a new file")
+
+
+def warn(*texts: str) -> None:
+    for text in texts:
+        click.echo(f"warning: {text}", err=True)
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""What `atron run` and `atron replay` do with a savanna or a village."""
+"""What the commands do alike with a savanna and a village."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from atron_ros.cli.options import deferred_signals, warn
 from atron_ros.errors import AtronError
 
 if TYPE_CHECKING:
+    from atron_ros.bags.population import PopulationRecord
     from atron_ros.cli.outputs import Outputs
     from atron_ros.world import Scenario
 
@@ -44,15 +45,22 @@ def play(scenario: Scenario, outputs: Outputs) -> None:
         raise AtronError(refusal)
 
 
-def replay(bag: Path) -> None:
-    from atron_ros.bags.population import MismatchError, PopulationRecord
-    from atron_ros.views.population import with_progress
+def open_record(bag: Path, world: str | None = None) -> PopulationRecord:
+    """Read a bag, and warn of any damage."""
+    from atron_ros.bags.population import PopulationRecord
 
-    record = PopulationRecord(bag)
-    for warning in record.warnings:
-        warn(warning)
+    record = PopulationRecord(bag, world)
+    warn(*record.warnings)
+    return record
+
+
+def replay(bag: Path) -> None:
+    from atron_ros.bags.population import MismatchError
+    from atron_ros.views.population import relived
+
+    record = open_record(bag)
     try:
-        for _ in with_progress(record.relive(record.anew()), record.last_tick + 1):
+        for _ in relived(record, record.anew()):
             pass
     except MismatchError as error:
         click.echo(error)

@@ -26,8 +26,7 @@ def replay(bag: Path, tolerance: float) -> None:
         population.replay(bag)
         return
     lives = load_lives(bag)
-    for warning in lives.bag.warnings:
-        warn(warning)
+    warn(*lives.bag.warnings)
     verdicts = replay_all(lives, tolerance)
     closeness = f"within {tolerance:g}" if tolerance else "exactly"
     for robot, verdict in verdicts.items():

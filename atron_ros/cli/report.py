@@ -47,8 +47,7 @@ def report(
     if output and output.suffix.lower()[1:] not in ("", "html", "htm", *_FIGURE_FORMATS):
         raise click.BadParameter("end it in .html, .png, .svg or .pdf", param_hint="--output")
     told = _report_of(bag, robots, tick)
-    for warning in told.warnings:
-        warn(warning)
+    warn(*told.warnings)
     if output or not figures:
         output = (output or Path(f"{bag.resolve()}.html")).expanduser()
         if (form := output.suffix.lower()[1:]) in _FIGURE_FORMATS:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, warn
+from atron_ros.cli.options import BAG, FILE, refuse_existing
+from atron_ros.cli.population import open_record
 from atron_ros.errors import AtronError
 
 
@@ -16,16 +17,13 @@ from atron_ros.errors import AtronError
 @click.option("--save", type=FILE, help="Write it to a new file, for a robot's start_from.")
 def brain(bag: Path, species: str, animal: int | None, tick: int | None, save: Path | None) -> None:
     """Show the brain of one animal in a savanna's BAG, and save it for a robot."""
-    from atron_ros.bags.population import PopulationRecord
     from atron_ros.mind import save_mind
-    from atron_ros.views.population import with_progress
+    from atron_ros.views.population import relived
     from atron_ros.views.savanna.text import animal_text
 
-    if save and save.expanduser().exists():
-        raise AtronError(f"{save}: exists already; name a new file")
-    record = PopulationRecord(bag, "savanna")
-    for warning in record.warnings:
-        warn(warning)
+    if save:
+        refuse_existing(save)
+    record = open_record(bag, "savanna")
     ticks = record.census["tick"][record.census[species] > 0]
     if not len(ticks):
         raise AtronError(f"{record.path}: has no {species}")
@@ -35,7 +33,7 @@ def brain(bag: Path, species: str, animal: int | None, tick: int | None, save: P
     savanna = record.anew()
     herd = savanna.herds[species]
     herd.refuse_brainless()
-    for _ in with_progress(record.relive(savanna, tick), tick + 1):
+    for _ in relived(record, savanna, tick):
         pass
     row = herd.row_of(animal)
     click.echo(animal_text(herd, row, tick))

@@ -53,8 +53,7 @@ def what_if(
         spans += [{"start": parts[2], "end": parts[3] or None}] if parts[2] else []
     changes.update(parse_assignments(assignments))
     result = rerun.what_if(bag, changes, without)
-    for warning in (*result.factual.warnings, *result.warnings):
-        warn(warning)
+    warn(*result.factual.warnings, *result.warnings)
     if csv_path:
         with open_output(csv_path) as file:
             CsvTable(file).add(result.rows)

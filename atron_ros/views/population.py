@@ -1,9 +1,15 @@
 """A savanna's or a village's progress, on the terminal."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Iterable, Iterator
 from time import monotonic
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from atron_ros.bags.population import PopulationRecord
+    from atron_ros.world.population import Population
 
 PROGRESS_PERIOD_S = 2.0
 
@@ -24,3 +30,11 @@ def with_progress(censuses: Iterable[Any], ticks: int) -> Iterator[Any]:
             print(f"tick {census.tick:,} of {ticks:,}, about {left_s:,.0f} s left", file=sys.stderr)
             told_s, told_tick = monotonic(), census.tick
         yield census
+
+
+def relived(
+    record: PopulationRecord, population: Population[Any], last_tick: int | None = None
+) -> Iterator[Any]:
+    """Give each census of `record.relive`, with progress."""
+    last_tick = record.last_tick if last_tick is None else last_tick
+    return with_progress(record.relive(population, last_tick), last_tick + 1)

@@ -8,11 +8,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from atron_ros.bags.population import MismatchError, PopulationRecord
-from atron_ros.errors import AtronError
 from atron_ros.mind import neural
 from atron_ros.mind.arrays import Floats
 from atron_ros.views.chart import Chart, Line, Panel, Timeline
-from atron_ros.views.population import with_progress
+from atron_ros.views.population import relived
 from atron_ros.views.report import Report
 from atron_ros.views.savanna.film import Clip, frames_for
 from atron_ros.views.savanna.text import ONE_OF
@@ -38,16 +37,15 @@ class SavannaReport(Report):
 def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
     """Read a bag, and live it again. Film its start, middle and end, or else from `tick`."""
     record = PopulationRecord(bag, "savanna")
-    settings, census = record.scenario.settings, record.census
-    if tick is not None and tick > record.last_tick:
-        raise AtronError(f"the bag ends at tick {record.last_tick}")
+    settings = record.scenario.settings
+    record.refuse_after_end(tick)
     warnings, savanna = list(record.warnings), record.anew()
     try:
         clips, leanings = _relive(record, savanna, tick)
     except MismatchError as error:
         clips, leanings = [], {}
         warnings.append(f"only the populations are shown, because {error}")
-    last = Census(*(int(census[name][-1]) for name in Census._fields))
+    last = record.last_census
     return SavannaReport(
         title=bag.resolve().name,
         facts=[
@@ -93,7 +91,7 @@ def _relive(
     sampled = set(np.linspace(0, ticks - 1, _SAMPLED_TICKS).astype(int).tolist())
     clips: list[Clip] = []
     leanings = defaultdict(list)
-    for census in with_progress(record.relive(savanna), ticks):
+    for census in relived(record, savanna):
         if census.tick in starts:
             clips.append(Clip(savanna))
         if clips and census.tick < clips[-1].first_tick + frames:

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from atron_ros.bags.population import MismatchError, PopulationRecord
-from atron_ros.errors import AtronError
 from atron_ros.views.chart import Chart, Line, Panel, Timeline
-from atron_ros.views.population import with_progress
+from atron_ros.views.population import relived
 from atron_ros.views.report import Report
 from atron_ros.views.village import panels
 from atron_ros.views.village.biography import FEELING_COLUMNS, biography
@@ -46,11 +45,10 @@ class VillageReport(Report):
 def village_report(bag: Path, tick: int | None = None) -> VillageReport:
     """Film from `tick`, or else from the start."""
     record = PopulationRecord(bag, "village")
-    if tick is not None and tick > record.last_tick:
-        raise AtronError(f"the bag ends at tick {record.last_tick}")
+    record.refuse_after_end(tick)
     village: Village = record.anew()
     settings = record.scenario.settings
-    last = Census(*(int(record.census[name][-1]) for name in Census._fields))
+    last = record.last_census
     report = VillageReport(
         title=bag.resolve().name,
         facts=[
@@ -74,7 +72,7 @@ def village_report(bag: Path, tick: int | None = None) -> VillageReport:
     )
     history, film = History(village), Film(village, tick or 0)
     try:
-        for _ in with_progress(record.relive(village), record.last_tick + 1):
+        for _ in relived(record, village):
             history.add()
             film.add()
     except MismatchError as error:
