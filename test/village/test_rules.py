@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 from atron_ros.mind import Mind
 from atron_ros.mind.saved import to_bytes
 from atron_ros.world import load_scenario
+from atron_ros.world.village.absences import Absences
 from atron_ros.world.village.deeds import Deed
 from atron_ros.world.village.people import BELLY_RATIONS, Family, Person
+from atron_ros.world.village.ratios import agreement, gini
 from atron_ros.world.village.settings import TICKS_PER_DAY
-from atron_ros.world.village.survey import Absences, agreement, gini
 
 NO_SMALL_PREY = {f"prey.{name}.chance": 0 for name in ("hare", "boar", "fish", "antelope")}
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from atron_ros.views.text_table import text_table
 from atron_ros.views.village.history import Life
-from atron_ros.world.village.deeds import Deed
-from atron_ros.world.village.eras import GROUNDS, PLAIN
+from atron_ros.world.village.deeds import TRIPS, Deed
+from atron_ros.world.village.grounds import GROUNDS, PLAIN
 
 FEELING_COLUMNS = ("thing", "first fear", "last fear", "its word")
-_TRIPS = ("went", "joined")
 
 
 class Biography(NamedTuple):
@@ -43,7 +42,7 @@ def _summary(life: Life) -> Iterator[str]:
     else:
         grown = person.is_adult and person.grew_up_day is None
         yield f"A founding {'adult' if grown else 'child'} of family {life.first_family}."
-    if trips := life.own(*_TRIPS):
+    if trips := life.own(*TRIPS):
         grounds = Counter(deed.ground for deed in trips)
         where = ", ".join(f"{ground} {grounds[ground]}" for ground in GROUNDS)
         carried = sum(deed.amount for deed in life.own("carried"))
@@ -67,7 +66,7 @@ def _summary(life: Life) -> Iterator[str]:
 def _events(life: Life) -> Iterator[tuple[int, str]]:
     mauled_day, has_been = None, False
     for deed in life.deeds:
-        if deed.who == life.number and deed.ground == PLAIN and deed.verb in _TRIPS:
+        if deed.who == life.number and deed.ground == PLAIN and deed.verb in TRIPS:
             felt = ""
             if met := life.plain.get(deed.day):
                 felt = f", with fear {met.fear:.2f} and family hunger {met.family_hunger:.2f}"

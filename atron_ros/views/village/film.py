@@ -9,7 +9,7 @@ from atron_ros.mind import ACTIONS
 from atron_ros.mind.vocabulary import WORDS
 from atron_ros.views.packing import packed
 from atron_ros.world.village import Village
-from atron_ros.world.village.eras import GROUNDS
+from atron_ros.world.village.grounds import GROUNDS
 from atron_ros.world.village.people import GATE, Person
 
 VILLAGER_BUDGET = 200_000  # in all the frames
@@ -76,12 +76,10 @@ class Film:
             "families": families["count"],
             "enough": families["enough_days"] * families["room"],
             "isCutShort": self.is_cut_short,
-            **{
-                "grounds": GROUNDS,
-                "sights": list(self._sights),
-                "actions": ACTIONS,
-                "words": WORDS,
-            },
+            "grounds": GROUNDS,
+            "sights": list(self._sights),
+            "actions": ACTIONS,
+            "words": WORDS,
         }
 
     def _whole(self, person: Person, parties: dict[Any, int]) -> tuple[int, ...]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from atron_ros.mind.vocabulary import SILENCE, WORDS
 from atron_ros.world.village import Village
-from atron_ros.world.village.deeds import Deed
-from atron_ros.world.village.eras import PLAIN
+from atron_ros.world.village.deeds import TRIPS, Deed
+from atron_ros.world.village.grounds import PLAIN
 from atron_ros.world.village.people import Person
 from atron_ros.world.village.settings import TICKS_PER_DAY
 
@@ -68,7 +68,7 @@ class History:
         """Pick a life that has been mauled and has gone back, as far as any has."""
 
         def interest(life: Life) -> tuple[int, int]:
-            plain = sum(deed.ground == PLAIN for deed in life.own("went", "joined"))
+            plain = sum(deed.ground == PLAIN for deed in life.own(*TRIPS))
             return min(len(life.own("mauled")), 2, plain - 1), len(life.plain)
 
         return max(self.lives.values(), key=interest)

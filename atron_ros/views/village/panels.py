@@ -10,8 +10,9 @@ from atron_ros.mind.vocabulary import SILENCE, WORDS
 from atron_ros.views.chart import COLOURS, Chart, Line, Panel
 from atron_ros.views.thinning import peaks
 from atron_ros.views.village.history import History, Life
-from atron_ros.world.village.eras import FOREST, PLAIN, RIVER
-from atron_ros.world.village.survey import agreement
+from atron_ros.world.village.deeds import TRIPS
+from atron_ros.world.village.grounds import FOREST, PLAIN, RIVER
+from atron_ros.world.village.ratios import agreement
 
 # These stand where a report has robots, and so give a line its colour.
 INKS = [f"ink {slot}" for slot in range(len(COLOURS))]
@@ -44,7 +45,7 @@ def panels(history: History) -> list[Panel]:
         sums, widths = (np.convolve(each, window)[: len(days)] for each in (counts, days >= 0))
         return sums / widths
 
-    trips = {ground: rate("went", "joined", ground=ground) for ground in _GROUNDS}
+    trips = {ground: rate(*TRIPS, ground=ground) for ground in _GROUNDS}
     hurt = {"by prey": rate("gored"), "by predators": rate("mauled")}
     each_day = f"a day, over the last {SMOOTHING_DAYS} days"
     spoken = _spoken_of(history)
@@ -106,7 +107,7 @@ def life_charts(life: Life) -> list[Chart]:
     days, *felt = np.reshape([each[:3] for each in life.plain.values()], (-1, 3)).T
     names = ("family hunger", "fear")
     lines = [Line(*each) for each in zip(names, (days, days), felt[::-1], INKS, strict=False)]
-    went = [deed.day for deed in life.own("went", "joined") if deed.ground == PLAIN]
+    went = [deed.day for deed in life.own(*TRIPS) if deed.ground == PLAIN]
     lanes = {"on the plain": went, "mauled": [deed.day for deed in life.own("mauled")]}
     return [Chart("At the sight of the plain", lines, 1.0), _lanes("Days", lanes)]
 

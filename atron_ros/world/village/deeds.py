@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+TRIPS = ("went", "joined")  # the verbs of leaving for a hunt
+
 
 class Deed(NamedTuple):
     """One line of the chronicle. docs/village.md lists the verbs."""

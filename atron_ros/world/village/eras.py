@@ -9,8 +9,9 @@ from voluptuous import Invalid, Required
 from atron_ros import document, schema
 from atron_ros.errors import AtronError, unknown
 from atron_ros.shipped import SCENARIOS
+from atron_ros.world.village.animals import PREDATORS, PREY
+from atron_ros.world.village.grounds import FOREST, GROUNDS, PLAIN, RIVER
 
-FOREST, RIVER, PLAIN = GROUNDS = ("forest", "river", "plain")
 MAX_DAYS = 10**7
 MAX_ERAS = 100
 MAX_KINDS = 50  # of prey, of predators and of calamities
@@ -22,27 +23,6 @@ _LOOK = schema.list_of(SHARE, 8)
 _FACTOR = schema.number(0, 100)
 
 
-def _prey(ground: str, look: str, size: float, chance: float, food: float, **rest: float) -> Any:
-    return {**_animal(ground, look, size, chance), "food": food, **rest}
-
-
-def _animal(ground: str, look: str, size: float, chance: float, **rest: float) -> Any:
-    return {"ground": ground, "look": list(look), "size": size, "chance": chance, **rest}
-
-
-# Any two of these looks, and those in sights.py, share no more than half their features.
-_PREY = {
-    "hare": _prey(FOREST, "10011001", 0.1, 0.75, 5),
-    "boar": _prey(FOREST, "10010110", 0.3, 0.2, 16, hunters=2, danger=0.1, harm=0.3),
-    "fish": _prey(RIVER, "01011010", 0.1, 0.9, 4.5),
-    "antelope": _prey(PLAIN, "01100110", 0.2, 0.75, 10),
-    "buffalo": _prey(PLAIN, "01101001", 0.5, 0.25, 40, hunters=3, danger=0.2, harm=0.6),
-}
-_PREDATORS = {
-    "wolf": _animal(FOREST, "01010101", 0.4, 0.01, danger=0.2, harm=0.3),
-    "lion": _animal(PLAIN, "10101010", 0.8, 0.3, danger=0.7, harm=0.9),
-    "hyena": _animal(PLAIN, "10100101", 0.5, 0.1, danger=0.5, harm=0.6),
-}
 _FORAGE = {FOREST: (1.5, _FACTOR), RIVER: (1.5, _FACTOR), PLAIN: (0.0, _FACTOR)}
 
 
@@ -129,10 +109,10 @@ KEYS = schema.with_defaults(
         "spoilage": (0.02, SHARE),
         "healing_days": (4.0, schema.number(0, 1000)),
         "lethality": (0.02, SHARE),
-        "prey": (dict, _kinds(_PREY, schema.section(_PREY_KEYS))),
+        "prey": (dict, _kinds(PREY, schema.section(_PREY_KEYS))),
         "predators": (
             dict,
-            _kinds(_PREDATORS, schema.section({**_ANIMAL, **_needed(danger=SHARE, harm=SHARE)})),
+            _kinds(PREDATORS, schema.section({**_ANIMAL, **_needed(danger=SHARE, harm=SHARE)})),
         ),
         "calamities": (dict, _kinds({}, _calamity)),
     }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from atron_ros.mind.vocabulary import FLEE
 from atron_ros.world.village import sights
-from atron_ros.world.village.eras import GROUNDS
+from atron_ros.world.village.grounds import GROUNDS
 from atron_ros.world.village.land import Kind
 from atron_ros.world.village.people import Party, Person
 from atron_ros.world.village.society import TEACHER, Society, Ticks

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from atron_ros.world.village.chance import Chance
-from atron_ros.world.village.eras import GROUNDS
+from atron_ros.world.village.grounds import GROUNDS
 
 Kind = Mapping[str, Any]
 

@@ -10,7 +10,8 @@ from atron_ros import schema
 from atron_ros.mind.model import DEFAULT_MODEL
 from atron_ros.world import robots
 from atron_ros.world.village import eras, sights
-from atron_ros.world.village.eras import GROUNDS, MAX_DAYS, SHARE
+from atron_ros.world.village.eras import MAX_DAYS, SHARE
+from atron_ros.world.village.grounds import GROUNDS
 from atron_ros.world.world import MAX_TICKS, World
 
 TICKS_PER_DAY = 14

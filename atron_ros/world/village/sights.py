@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from atron_ros.mind import Percept
 from atron_ros.mind.arrays import Floats
 from atron_ros.mind.atron.encoding import fixed_draws
-from atron_ros.world.village.eras import FOREST, PLAIN, RIVER
+from atron_ros.world.village.grounds import FOREST, PLAIN, RIVER
 
 Numbers = tuple[float, ...]
 NAMES = ("carcass", "hearth", "neighbour", "store", "foe")  # that no animal may take

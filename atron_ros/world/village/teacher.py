@@ -3,7 +3,7 @@
 from zlib import crc32
 
 from atron_ros.mind.vocabulary import APPROACH, FLEE, WATCH, WORDS
-from atron_ros.world.village.eras import GROUNDS
+from atron_ros.world.village.grounds import GROUNDS
 from atron_ros.world.village.hunting import FLEEING_DANGER
 from atron_ros.world.village.land import Land
 from atron_ros.world.village.people import Family, Person

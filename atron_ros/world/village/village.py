@@ -11,8 +11,8 @@ from atron_ros.world.population import Population
 from atron_ros.world.scenario import Scenario
 from atron_ros.world.village import childhood
 from atron_ros.world.village.deeds import Deed
-from atron_ros.world.village.eras import GROUNDS
 from atron_ros.world.village.evening import evening
+from atron_ros.world.village.grounds import GROUNDS
 from atron_ros.world.village.hunting import hunting
 from atron_ros.world.village.minds import Minds
 from atron_ros.world.village.night import night

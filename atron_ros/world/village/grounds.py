@@ -1,0 +1,3 @@
+"""Where a village hunts."""
+
+FOREST, RIVER, PLAIN = GROUNDS = ("forest", "river", "plain")
