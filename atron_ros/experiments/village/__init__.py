@@ -1,21 +1,17 @@
 """What society grows in the `village` scenario. Each finding has a control on the same seeds."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from math import nan
 from time import process_time
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from atron_ros.errors import AtronError
 from atron_ros.experiments.result import Claim, Result
+from atron_ros.experiments.village.contrast import Contrast
+from atron_ros.experiments.village.plot import plot_of
 from atron_ros.mind.arrays import Floats
 from atron_ros.sweep import Interval, interval, sweep
-from atron_ros.views.chart import COLOURS
 from atron_ros.world import load_scenario
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 FIRST_SEED = 1  # the world's numbers were chosen on seed 0
 CONDITIONS: dict[str, dict[str, Any]] = {
@@ -50,27 +46,6 @@ TAUGHT = {
 }
 
 Values = Callable[[str, str], Floats]  # of a measure under a condition, for each seed
-
-
-class Contrast(NamedTuple):
-    """One measure under two circumstances."""
-
-    what: str
-    condition: str
-    sides: tuple[str, str]
-    first: Floats
-    second: Floats
-
-    @property
-    def gap(self) -> Interval:
-        return interval(self.second - self.first)
-
-    def row(self) -> tuple[object, ...]:
-        gap, sides = self.gap, zip(self.sides, (self.first, self.second), strict=True)
-        means = (f"{side} {interval(values).mean:.2f}" for side, values in sides)
-        told = f"{gap.mean:+.2f} ({gap.low:+.2f} to {gap.high:+.2f})"
-        found = "more" if gap.low > 0 else "less" if gap.high < 0 else "null"
-        return self.what, self.condition, *means, told, found
 
 
 def run(seeds: int = 30, overrides: Mapping[str, Any] | None = None) -> Result:
@@ -110,7 +85,7 @@ def run(seeds: int = 30, overrides: Mapping[str, Any] | None = None) -> Result:
     ]
     contrasts = [safety, *risk, *absence, *social, *taught]
     columns = ("measure", "condition", "", "", "difference (95%)", "found")
-    return Result(claims, columns, [each.row() for each in contrasts], _plot(contrasts))
+    return Result(claims, columns, [each.row() for each in contrasts], plot_of(contrasts))
 
 
 def steps_a_minute(families: int = 6) -> int:
@@ -167,31 +142,3 @@ def _reported(contrast: Contrast, seeds: int) -> Claim:
     name = f"{contrast.what}: {contrast.sides[1]} less {contrast.sides[0]}"
     gap, target = contrast.gap, f"any, if measured in {MEASURED:.0%} of seeds"
     return Claim(name, round(gap.mean, 4), target, gap.n >= MEASURED * seeds)
-
-
-def _plot(contrasts: list[Contrast]) -> Callable[[Figure], None]:
-    groups: dict[str, list[Contrast]] = {}
-    for contrast in contrasts:
-        groups.setdefault(contrast.what, []).append(contrast)
-
-    def draw(figure: Figure) -> None:
-        figure.set_size_inches(13, 10)
-        grid = figure.subplots(-(-len(groups) // 4), 4).ravel()
-        for axes, (what, group) in zip(grid, groups.items(), strict=False):
-            for place, (each, colour) in enumerate(zip(group, COLOURS, strict=False)):
-                sides = [interval(each.first), interval(each.second)]
-                errors = [side.high - side.mean for side in sides]
-                across = [0.04 * place, 1 + 0.04 * place]
-                style = {"color": colour, "marker": "osD"[place], "label": each.condition}
-                axes.errorbar(across, [side.mean for side in sides], errors, capsize=3, **style)
-            axes.set(xticks=(0, 1), xticklabels=group[0].sides, xlim=(-0.3, 1.35), ylim=(0, None))
-            axes.set_title(what, fontsize=10)
-            if len(group) > 1:
-                axes.legend(fontsize=8)
-        for axes in grid[len(groups) :]:
-            axes.set_axis_off()
-        figure.supxlabel(
-            "Means over seeds, with 95% intervals. Counts are in 100 days of an able adult."
-        )
-
-    return draw
