@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from support.bags import record
+from support.commands import says
 
 
 @pytest.fixture(scope="session")
@@ -60,3 +61,16 @@ def visit(browser):
     yield open_page
     context.close()
     assert not faults
+
+
+@pytest.fixture
+def visit_report(visit):
+    """Open a bag's report, and wait until it is drawn."""
+
+    def open_report(bag, width=1200):
+        says(f"report {bag} -o {bag.parent / 'page.html'}")
+        page = visit((bag.parent / "page.html").as_uri(), width)
+        page.wait_for_selector("body[data-drawn]")
+        return page
+
+    return open_report

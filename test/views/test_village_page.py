@@ -3,16 +3,9 @@ import json
 from support.commands import says
 
 
-def opened(visit, bag, width=1200):
-    says(f"report {bag} -o {bag.parent / 'page.html'}")
-    page = visit((bag.parent / "page.html").as_uri(), width)
-    page.wait_for_selector("body[data-drawn]")
-    return page
-
-
-def test_the_map_plays_and_a_clicked_villager_tells_its_life(visit, recorded):
+def test_the_map_plays_and_a_clicked_villager_tells_its_life(visit_report, recorded):
     bag = recorded("village", "--set", "days=8", "--set", "teacher=true")
-    page = opened(visit, bag)
+    page = visit_report(bag)
     assert page.locator("#stores .js-plotly-plot").count() == 4
     assert page.locator("#ties img").count() == 1
     first, picture = page.input_value("#villager"), page.locator("#village").screenshot()
@@ -30,12 +23,12 @@ def test_the_map_plays_and_a_clicked_villager_tells_its_life(visit, recorded):
     assert set(page.locator("#summary-of-life p, #events li").all_inner_texts()) < set(told)
 
 
-def test_names_stay_text_on_a_phone(visit, recorded, scenario_file, hostile_names):
+def test_names_stay_text_on_a_phone(visit_report, recorded, scenario_file, hostile_names):
     animal = {"ground": "forest", "look": 1, "chance": 1, "danger": 1, "harm": 0.1}
     era = {"name": hostile_names[0], "days": 3, "predators": {hostile_names[1]: animal}}
     era["calamities"] = {hostile_names[2]: {"day": 0, "spoils": 0.1}}
     scenario = scenario_file(json.dumps({"world": "village", "eras": [era]}))
-    page = opened(visit, recorded(scenario), width=375)
+    page = visit_report(recorded(scenario), width=375)
     assert hostile_names[1] in page.inner_text("#words")
     assert page.evaluate("window.hacked === undefined")
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
