@@ -68,7 +68,7 @@ def sweep(
     The same command goes on with a sweep that was stopped. Exit 1 means that some runs failed.
     """
     from atron_ros import sweep as sweeps
-    from atron_ros.sweep.grid import parse_grid, parse_seeds
+    from atron_ros.sweep.notation import parse_grid, parse_seeds
     from atron_ros.world.overrides import parse_assignments
 
     short = {key: text for key, text in (("model", model), ("ticks", ticks)) if text is not None}

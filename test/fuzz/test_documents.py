@@ -11,11 +11,11 @@ from atron_ros import document
 from atron_ros.mind import Mind, Percept, save_mind
 from atron_ros.mind.automata import execute, load_network
 from atron_ros.senses.target import histogram_of, load_target
-from atron_ros.shipped import NETWORKS
-from atron_ros.sweep.grid import cells_of, parse_grid
+from atron_ros.shipped import NETWORKS, SCENARIOS
+from atron_ros.sweep.grid import cells_of
+from atron_ros.sweep.notation import parse_grid
 from atron_ros.world import load_scenario, play
 from atron_ros.world.overrides import parse_assignments
-from atron_ros.world.scenario import shipped_scenarios
 from support.fuzzing import VALUES, altered, damaged, fuzz, mistyped, places
 
 EVERY_KEY = """\
@@ -59,7 +59,7 @@ def check_scenario(path, overrides=None):
 
 def test_a_spoilt_scenario_plays_or_is_refused():
     save_mind(Mind("fear_v1"), "raised.mind")
-    shipped = [path.read_text(encoding="utf-8") for path in shipped_scenarios().values()]
+    shipped = [path.read_text(encoding="utf-8") for path in sorted(SCENARIOS.glob("*.yaml"))]
     shipped = [text for text in shipped if "world: digits" not in text]  # slow to load
 
     def attempt(dice):

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from atron_ros.errors import AtronError
 from atron_ros.sweep import plan, sweep
-from atron_ros.sweep.grid import checked_seeds, label, parse_grid, parse_seeds, parse_values
+from atron_ros.sweep.grid import checked_seeds, label
+from atron_ros.sweep.notation import parse_grid, parse_seeds, parse_values
 from atron_ros.sweep.plan import Plan
 
 SOUND = "events.roar_mid.sound"
