@@ -7,6 +7,8 @@ from typing import NamedTuple
 from atron_ros.mind.arrays import Floats, Indices
 from atron_ros.mind.vocabulary import ACTIONS, SILENCE, WORDS
 
+FEELINGS = ("fear", "lure", "felt_fear", "felt_lure")  # an Answer begins with these
+
 
 class Answer(NamedTuple):
     """One life's share of a Response, in plain values."""

@@ -2,6 +2,7 @@
 
 ACTIONS = ("flee", "freeze", "watch", "approach")
 FLEE, FREEZE, WATCH, APPROACH = range(len(ACTIONS))
+ACTION_INDEX = {name: index for index, name in enumerate(ACTIONS)}
 
 WORDS = (
     *("AuuAu", "Gauwa", "uauaga", "Awa", "Guaa", "Bau", "Pabu", "Bupapa", "Aga"),

@@ -8,10 +8,9 @@ import numpy as np
 
 from atron_ros.mind import ACTIONS, WORDS
 from atron_ros.mind.arrays import Floats, Indices
-from atron_ros.mind.response import Answer
-from atron_ros.mind.vocabulary import FLEE, SILENCE
+from atron_ros.mind.response import FEELINGS, Answer
+from atron_ros.mind.vocabulary import ACTION_INDEX, FLEE, SILENCE
 
-FEELINGS = ("fear", "lure", "felt_fear", "felt_lure")
 BOUNDED = (  # from 0 to 1, like the shares
     "found",
     "lasted",
@@ -20,7 +19,6 @@ BOUNDED = (  # from 0 to 1, like the shares
     *("final_fear", "final_lure", "peak_felt_fear", "felt_fear_gap"),
 )
 _SLOT = "memory"  # the one inner channel whose number is a name, and has no mean
-_ACTION_INDEX = {name: index for index, name in enumerate(ACTIONS)}
 _WORD_INDEX = {"": SILENCE, **{name: index for index, name in enumerate(WORDS)}}
 
 
@@ -50,7 +48,7 @@ class Tally:
             return
         rows = np.array(list(answers))
         feelings = np.array([each[: len(FEELINGS)] for each in answers.values()])
-        actions = np.array([_ACTION_INDEX[each.action] for each in answers.values()])
+        actions = np.array([ACTION_INDEX[each.action] for each in answers.values()])
         words = np.array([_WORD_INDEX[each.utterance] for each in answers.values()])
         felt_fear = feelings[:, FEELINGS.index("felt_fear")]
         self._feelings[rows] += feelings

@@ -33,7 +33,7 @@ def comparison_text(result: Counterfactual) -> str:
     for robot, (was, would) in _by_robot(result).items():
         pairs = [(was[tick], would[tick]) for tick in would if tick in was]
         both_awake = [(old, new) for old, new in pairs if old.action and new.action]
-        differs = next((old.tick for old, new in pairs if old[4:] != new[4:]), "never")
+        differs = next((old.tick for old, new in pairs if old.answer != new.answer), "never")
         old_fear, new_fear = _fear(was.values()), _fear(would.values())
         # Means over unequal spans would differ for that reason alone.
         shared = [_fear(side) for side in zip(*pairs, strict=True)] or [old_fear, new_fear]

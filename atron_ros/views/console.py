@@ -59,7 +59,7 @@ class Divergence:
         if len(awake) < 2:
             return
         self._shared += 1
-        if self._first_apart is None and len({row[4:] for row in awake}) > 1:
+        if self._first_apart is None and len({row.answer for row in awake}) > 1:
             self._first_apart = awake[0]
         self._other_action += len({row.action for row in awake}) > 1
         self._other_word += len({row.utterance for row in awake}) > 1

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from atron_ros.bags import Recording
 from atron_ros.mind.arrays import Floats, Indices
+from atron_ros.mind.response import FEELINGS
 from atron_ros.views.console import display_name
 
-FEELINGS = ("fear", "lure", "felt_fear", "felt_lure")
 TICKS, SECONDS = "tick", "seconds"
 Names = NDArray[Any]
 Spans = Sequence[tuple[float, float]]

@@ -27,6 +27,9 @@ class Census(NamedTuple):
     grass: int  # green patches
 
 
+POPULATIONS = Census._fields[1:]
+
+
 def _model(value: Any) -> str:
     name = schema.text(value)
     if name not in (NEURAL, RANDOM) and name not in (known := MODELS.targets()):

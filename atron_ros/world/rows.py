@@ -37,6 +37,11 @@ class Row(NamedTuple):
     action: str = ""
     utterance: str = ""
 
+    @property
+    def answer(self) -> tuple[object, ...]:
+        """What the robot felt, did and said."""
+        return self[self._fields.index("fear") :]
+
 
 class Ledger:
     """Turns ticks into rows, remembering what each robot last felt."""

@@ -8,11 +8,12 @@ from hypothesis import strategies as st
 
 from atron_ros.bags import load_lives, load_run
 from atron_ros.bags.weights import weight_change, weights_of
+from atron_ros.mind.response import FEELINGS
 from atron_ros.views import closing, panels
 from atron_ros.views.chart import plain
 from atron_ros.views.report import report_of
 from atron_ros.views.report_page import report_html
-from atron_ros.views.story import FEELINGS, TICKS, Story, Track
+from atron_ros.views.story import TICKS, Story, Track
 from atron_ros.views.thinning import peaks
 from support.bags import chatter, messages, write_bag
 

@@ -9,9 +9,10 @@ import numpy as np
 
 from atron_ros.experiments.result import Claim, Result
 from atron_ros.experiments.savanna import agreement, contest, cycles, learners
-from atron_ros.experiments.savanna.findings import POPULATIONS, Row
+from atron_ros.experiments.savanna.findings import Row
 from atron_ros.mind.arrays import Floats
 from atron_ros.world import load_scenario
+from atron_ros.world.ecology import POPULATIONS
 from atron_ros.world.savanna import Savanna
 
 if TYPE_CHECKING:

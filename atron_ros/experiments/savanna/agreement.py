@@ -6,9 +6,10 @@ import numpy as np
 import yaml
 
 from atron_ros.experiments.result import Claim
-from atron_ros.experiments.savanna.findings import POPULATIONS, STANDARD_ERRORS, Row, mean_row
+from atron_ros.experiments.savanna.findings import STANDARD_ERRORS, Row, mean_row
 from atron_ros.shipped import PEERS
 from atron_ros.world import load_scenario
+from atron_ros.world.ecology import POPULATIONS
 from atron_ros.world.savanna import Savanna
 
 MESA_RUNS = PEERS / "mesa_wolf_sheep.yaml"  # Mesa needs Python 3.12, so a benchmark runs it

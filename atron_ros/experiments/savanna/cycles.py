@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from atron_ros.experiments.result import Claim
-from atron_ros.experiments.savanna.findings import POPULATIONS, Row, mean_row
+from atron_ros.experiments.savanna.findings import Row, mean_row
 from atron_ros.mind.arrays import Floats
 from atron_ros.world import load_scenario
+from atron_ros.world.ecology import POPULATIONS
 from atron_ros.world.savanna import Savanna
 
 TICKS = 5000

@@ -5,9 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from atron_ros.world.ecology import Census
-
-POPULATIONS = Census._fields[1:]
 STANDARD_ERRORS = 3.0  # chance alone goes further than this about once in 300 tries
 
 

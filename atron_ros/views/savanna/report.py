@@ -16,10 +16,9 @@ from atron_ros.views.report import Report
 from atron_ros.views.savanna.film import Clip, frames_for
 from atron_ros.views.savanna.text import ONE_OF
 from atron_ros.views.thinning import peaks
-from atron_ros.world.ecology import NEURAL, SPECIES, Census, model_of
+from atron_ros.world.ecology import NEURAL, POPULATIONS, SPECIES, model_of
 from atron_ros.world.savanna import Savanna
 
-_POPULATIONS = Census._fields[1:]
 _MAX_POINTS = 5000  # of a curve
 _SAMPLED_TICKS, _SAMPLED_BRAINS = 100, 200
 _LINE_OF_THING = ("grass", "sheep", "wolves")  # so that each has its population's colour
@@ -57,8 +56,8 @@ def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
         findings=[savanna.ending(last), _ranges(record)],
         warnings=warnings,
         robots=[],
-        shown=list(_POPULATIONS),
-        timeline=Timeline("tick", (0, max(last.tick, 1)), {name: [] for name in _POPULATIONS}, {}),
+        shown=list(POPULATIONS),
+        timeline=Timeline("tick", (0, max(last.tick, 1)), {name: [] for name in POPULATIONS}, {}),
         panels=[_populations(record), _evolution(leanings)],
         landscapes={},
         film={
@@ -111,7 +110,7 @@ def _odds_toward(brains: Floats) -> Floats:
 
 
 def _ranges(record: PopulationRecord) -> str:
-    counts = ((name, record.census[name]) for name in _POPULATIONS)
+    counts = ((name, record.census[name]) for name in POPULATIONS)
     ranges = [
         f"{name} {each.mean():,.0f} ({each.min():,} to {each.max():,})" for name, each in counts
     ]
@@ -120,7 +119,7 @@ def _ranges(record: PopulationRecord) -> str:
 
 def _populations(record: PopulationRecord) -> Panel:
     lines = []
-    for name in _POPULATIONS:
+    for name in POPULATIONS:
         kept = peaks(record.census[name].astype(float), _MAX_POINTS)
         lines.append(Line(name, record.census["tick"][kept], record.census[name][kept], name))
     caption = "Sheep follow the grass, and wolves follow the sheep."
