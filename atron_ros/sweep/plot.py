@@ -11,6 +11,7 @@ import numpy as np
 from atron_ros.mind.arrays import Floats
 from atron_ros.sweep.grid import Label, describe
 from atron_ros.sweep.results import Results
+from atron_ros.views.labels import no_formula
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -138,6 +139,4 @@ def _text(name: Label) -> str:
     """Keep a name short, and from being read as a formula."""
     text = str(name)
     half = _MAX_LABEL // 2
-    return (text if len(text) <= _MAX_LABEL else f"{text[:half]}…{text[-half:]}").replace(
-        "$", r"\$"
-    )
+    return no_formula(text if len(text) <= _MAX_LABEL else f"{text[:half]}…{text[-half:]}")

@@ -10,6 +10,7 @@ import numpy as np
 
 from atron_ros.bags.table import rows_of
 from atron_ros.bags.what_if import Counterfactual
+from atron_ros.views.labels import no_formula
 from atron_ros.views.text_table import text_table
 from atron_ros.world import Row
 
@@ -57,7 +58,7 @@ def draw_comparison(figure: Figure, result: Counterfactual) -> None:
         for rows, label, style in zip(lives, ("recorded", "what if"), ("-", "--"), strict=True):
             fear = np.array([row.fear for row in rows.values()], dtype=float)
             panel.plot(list(rows), fear, style, label=label)
-        panel.set(ylabel=f"fear of {robot}".replace("$", r"\$"), ylim=(0, 1.02))
+        panel.set(ylabel=f"fear of {no_formula(robot)}", ylim=(0, 1.02))
     panels[0].legend(title="open loop" if result.open_loop else None)
     panels[-1].set_xlabel("tick")
 

@@ -11,6 +11,7 @@ from atron_ros.bags.gaze import MOMENTS, Looking
 from atron_ros.mind.active_inference.model import DIVERGED, FREE_ENERGY, SURPRISE
 from atron_ros.mind.active_inference.networks import SIDE
 from atron_ros.mind.arrays import Floats
+from atron_ros.views.labels import no_formula
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,7 +26,7 @@ def draw_gazes(gazes: Sequence[Looking], figure: Figure) -> Figure:
     figure.set_size_inches(_WIDTH_IN, _ROBOT_HEIGHT_IN * len(gazes))
     parts = figure.subfigures(len(gazes), squeeze=False)[:, 0]
     for part, looking in zip(parts, gazes, strict=True):
-        part.suptitle(looking.robot.replace("$", r"\$"), x=0.01, ha="left", fontweight="bold")
+        part.suptitle(no_formula(looking.robot), x=0.01, ha="left", fontweight="bold")
         upper, lower = part.subfigures(2, height_ratios=(1.1, 1))
         wide = looking.mosaic.shape[1] > len(looking.mosaic)
         beside = lower if wide else upper  # a panorama needs a row to itself

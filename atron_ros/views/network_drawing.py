@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from atron_ros.errors import AtronError
 from atron_ros.mind.automata import Network
 from atron_ros.views.execution import OUTSIDE, listeners
+from atron_ros.views.labels import no_formula
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -74,7 +75,7 @@ def _node(axes: Axes, network: Network, name: str, place: tuple[float, float]) -
         )
     else:
         held = "" if name in network.inputs else f" = {network.alphabets[name][0]}"
-        note, style, fill = held.replace("$", r"\$"), "square,pad=0.4", "white"
+        note, style, fill = no_formula(held), "square,pad=0.4", "white"
     box = {"boxstyle": style, "facecolor": fill, "edgecolor": _INK}
     label = axes.text(*place, name + note, ha="center", va="center", size=11, bbox=box)
     return label.get_bbox_patch()
