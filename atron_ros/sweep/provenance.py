@@ -32,7 +32,7 @@ def _digest(parts: Iterable[bytes]) -> str:
 
 
 def settings_digest(settings: object) -> str:
-    """Sort the keys, as the schema fills in defaults in another order in each process."""
+    """The order of the keys does not count."""
     return _digest([json.dumps(settings, sort_keys=True, default=repr).encode()])
 
 

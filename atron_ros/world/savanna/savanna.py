@@ -9,7 +9,7 @@ import numpy as np
 from atron_ros.mind import Mind
 from atron_ros.mind.arrays import Indices
 from atron_ros.mind.origin import Origin
-from atron_ros.world.ecology import NEURAL, RANDOM, SPECIES, Census, model_of
+from atron_ros.world.ecology import NEURAL, POPULATIONS, RANDOM, SPECIES, Census, model_of
 from atron_ros.world.population import Population
 from atron_ros.world.savanna import life, sight
 from atron_ros.world.savanna.herd import Herd
@@ -18,7 +18,6 @@ from atron_ros.world.savanna.neural_herd import NeuralHerd
 from atron_ros.world.scenario import Scenario
 
 _HERDS: dict[str, type[Herd]] = {RANDOM: Herd, NEURAL: NeuralHerd}
-_COUNTED = Census._fields[1:]
 
 
 class Savanna(Population[Census]):
@@ -31,7 +30,7 @@ class Savanna(Population[Census]):
         super().__init__(scenario, starts)
         settings = scenario.settings
         self.width, self.height = settings["width"], settings["height"]
-        self._totals = np.zeros(len(_COUNTED))
+        self._totals = np.zeros(len(POPULATIONS))
         self._dice = np.array([settings["seed"]], np.uint64)
         self._dice[0] = life.draws(self._dice, 1)[0] * 2**53  # so that no seed trails another
         self.herds = {
@@ -97,8 +96,8 @@ class Savanna(Population[Census]):
         return {
             "ticks": ticks,
             "lasted": float(not self.extinct),
-            **{f"mean_{name}": mean for name, mean in zip(_COUNTED, means, strict=True)},
-            **{f"final_{name}": count for name, count in zip(_COUNTED, last, strict=True)},
+            **{f"mean_{name}": mean for name, mean in zip(POPULATIONS, means, strict=True)},
+            **{f"final_{name}": count for name, count in zip(POPULATIONS, last, strict=True)},
         }
 
     def ending(self, last: Census) -> str:
