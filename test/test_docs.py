@@ -6,6 +6,7 @@ A block after a line `<!-- not run: REASON -->` is left out, but its commands mu
 import re
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -27,7 +28,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/**/*.md"))]
 # They need ROS, a device or minutes, and have tests of their own.
 ONLY_PARSED = ("calibrate", "dashboard", "demo", "doctor", "experiment", "pause", "play")
-ONLY_PARSED += ("resume", "robot")
+ONLY_PARSED += ("resume", "robot", "stop")
 BAGS = ("BAG", "my_bag")  # of a plain `atron run`
 _BLOCK = re.compile(r"(<!-- not run: [^\n]+ -->\s*)?^( *)```(\w*)\n(.*?)^\2```", re.M | re.S)
 _COMMAND = re.compile(r"^ *(atron |\./dev exec atron |\./dev (?=demo\b))(.*)", re.M)
@@ -61,7 +62,9 @@ def parse(words):
 
 
 def run(*words):
+    on_term = signal.getsignal(signal.SIGTERM)
     result = CliRunner().invoke(commands, words, catch_exceptions=False)
+    signal.signal(signal.SIGTERM, on_term)  # a command takes the process for its own
     assert result.exit_code == 0, result.output[-2000:]
 
 
