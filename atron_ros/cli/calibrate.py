@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli.options import FILE, require_ros
+from atron_ros.cli.options import FILE
 from atron_ros.cli.robot_options import NAMESPACE
 from atron_ros.errors import AtronError
+from atron_ros.extras import require_ros
 
 if TYPE_CHECKING:
     from atron_ros.senses.images import Pixels

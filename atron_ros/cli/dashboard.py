@@ -5,7 +5,8 @@ import os
 
 import click
 
-from atron_ros.cli.options import PORT, require_ros
+from atron_ros.cli.options import PORT
+from atron_ros.extras import require_ros
 
 
 @click.command()

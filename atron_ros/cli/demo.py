@@ -8,7 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli.options import FOLDER, PORT, deferred_signals, plays_scenario, require_ros
+from atron_ros.cli.options import FOLDER, PORT
+from atron_ros.cli.scenario_options import plays_scenario
+from atron_ros.cli.signals import deferred_signals
+from atron_ros.extras import require_ros
 
 if TYPE_CHECKING:
     from atron_ros.world import Scenario

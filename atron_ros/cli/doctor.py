@@ -2,8 +2,8 @@
 
 import click
 
-from atron_ros.cli.options import require_ros
 from atron_ros.cli.robot_options import NAMESPACE, SET_SENSES, senses_settings
+from atron_ros.extras import require_ros
 
 
 @click.command()

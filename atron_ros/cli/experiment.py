@@ -5,7 +5,8 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import PLOT, save_plot
+from atron_ros.cli.options import PLOT
+from atron_ros.cli.writing import save_plot
 
 
 @click.command()

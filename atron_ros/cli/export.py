@@ -6,7 +6,8 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, OUTPUT, open_output, warn
+from atron_ros.cli.options import BAG, TO_FILE
+from atron_ros.cli.writing import open_output, warn
 
 _FORMAT_BY_SUFFIX = {
     **dict.fromkeys(("", ".csv"), "csv"),
@@ -17,7 +18,7 @@ _FORMAT_BY_SUFFIX = {
 
 @click.command()
 @BAG
-@click.option("-o", "--output", type=OUTPUT, default="-", metavar="FILE", help="Gzipped if .gz.")
+@TO_FILE
 @click.option(
     "--format",
     "form",

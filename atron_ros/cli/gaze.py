@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, PLOT, save_plot
+from atron_ros.cli.options import BAG, FILE, PLOT
+from atron_ros.cli.writing import save_plot
 from atron_ros.errors import AtronError
 
 

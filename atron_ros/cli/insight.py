@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, refuse_existing
+from atron_ros.cli.options import BAG, FILE
+from atron_ros.cli.writing import refuse_existing
 from atron_ros.errors import AtronError, unknown
 
 

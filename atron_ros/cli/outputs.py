@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli.options import open_output, warn
+from atron_ros.cli.writing import open_output, warn
 
 if TYPE_CHECKING:
     from atron_ros.bags.writer import BagWriter

@@ -2,7 +2,7 @@
 
 import click
 
-from atron_ros.cli.options import require_ros
+from atron_ros.extras import require_ros
 
 
 @click.command()

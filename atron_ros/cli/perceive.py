@@ -6,8 +6,10 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, FOLDER, deferred_signals, warn
+from atron_ros.cli.options import BAG, FILE, FOLDER
 from atron_ros.cli.robot_options import NAMESPACE, SET_SENSES, senses_settings
+from atron_ros.cli.signals import deferred_signals
+from atron_ros.cli.writing import warn
 from atron_ros.errors import AtronError
 
 _MOUNTING = ("camera_fov_rad", "camera_x_m", "lidar_yaw_rad")
@@ -48,8 +50,7 @@ def perceive(
         raise AtronError(f"{model} needs {', '.join(mind.model.channels)}, which no sensor gives")
     namespace = namespace.strip("/")
     sensors = SensorBag(bag, namespace, {**settings, **senses_settings(assignments)})
-    for warning in sensors.bag.warnings:
-        warn(warning)
+    warn(*sensors.bag.warnings)
     click.echo("\n".join(f"{sensor}: {topic}" for sensor, topic in sensors.topics.items()))
     percepts = sensors.percepts(warn)
     if (first := next(percepts, None)) is None:

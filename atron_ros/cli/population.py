@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli.options import deferred_signals, warn
+from atron_ros.cli.signals import deferred_signals
+from atron_ros.cli.writing import warn
 from atron_ros.errors import AtronError
 
 if TYPE_CHECKING:

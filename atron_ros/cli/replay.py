@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from atron_ros.cli import population
-from atron_ros.cli.options import BAG, require_ros, warn
+from atron_ros.cli.options import BAG
+from atron_ros.cli.writing import warn
+from atron_ros.extras import require_ros
 
 
 @click.command()

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, FOLDER, warn
+from atron_ros.cli.options import BAG, FILE, FOLDER
+from atron_ros.cli.writing import warn
 
 if TYPE_CHECKING:
     from atron_ros.views.report import Report

@@ -4,7 +4,8 @@ from typing import Any
 
 import click
 
-from atron_ros.cli.options import deferred_signals, require_ros
+from atron_ros.cli.signals import deferred_signals
+from atron_ros.extras import require_ros
 
 
 class _WithArguments(click.Command):

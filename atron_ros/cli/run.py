@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from atron_ros.cli import population
-from atron_ros.cli.options import OUTPUT, deferred_signals, plays_scenario
+from atron_ros.cli.options import OUTPUT
 from atron_ros.cli.outputs import Outputs
+from atron_ros.cli.scenario_options import plays_scenario
+from atron_ros.cli.signals import deferred_signals
 
 if TYPE_CHECKING:
     from atron_ros.world import Scenario

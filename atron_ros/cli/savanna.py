@@ -4,8 +4,9 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, refuse_existing
+from atron_ros.cli.options import BAG, FILE
 from atron_ros.cli.population import open_record
+from atron_ros.cli.writing import refuse_existing
 from atron_ros.errors import AtronError
 
 

@@ -11,7 +11,7 @@ from time import sleep
 
 from ament_index_python import get_package_prefix
 
-from atron_ros.cli.options import warn
+from atron_ros.cli.writing import warn
 from atron_ros.plan import Executable, Plan
 from atron_ros.plan.restarts import Restarts, environment
 

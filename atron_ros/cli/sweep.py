@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from atron_ros.cli.options import FOLDER, SET, warn
+from atron_ros.cli.options import FOLDER, SET
+from atron_ros.cli.writing import warn
 from atron_ros.errors import AtronError, unknown
 
 if TYPE_CHECKING:

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import click
 
-from atron_ros.cli.options import BAG, FILE, OUTPUT, open_output, refuse_existing
+from atron_ros.cli.options import BAG, FILE, TO_FILE
 from atron_ros.cli.population import open_record
+from atron_ros.cli.writing import open_output, refuse_existing
 from atron_ros.errors import AtronError
 
 
@@ -56,7 +57,7 @@ def biography(bag: Path, villager: int | None, day: int | None, save: Path | Non
 
 @click.command()
 @BAG
-@click.option("-o", "--output", type=OUTPUT, default="-", metavar="FILE", help="Gzipped if .gz.")
+@TO_FILE
 def chronicle(bag: Path, output: str) -> None:
     """Print all that was done in a village's BAG, as a CSV with one row per deed."""
     from atron_ros.views.csv_table import CsvTable

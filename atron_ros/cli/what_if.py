@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from atron_ros.cli.options import BAG, OUTPUT, PLOT, SET, open_output, save_plot, warn
+from atron_ros.cli.options import BAG, OUTPUT, PLOT, SET
+from atron_ros.cli.writing import open_output, save_plot, warn
 
 
 @click.command("what-if")
