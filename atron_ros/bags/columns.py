@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from atron_ros.bags.batch import Batch
 from atron_ros.bags.cdr import Nested, decode
 from atron_ros.mind.arrays import Indices
+from atron_ros.mind.response import FEELINGS
 from atron_ros.wire.messages import NANOSECONDS
 
 Columns = dict[str, NDArray[Any]]
-FEELINGS = ("fear", "lure", "felt_fear", "felt_lure")
 OUTPUTS = (*FEELINGS, "action", "utterance")
 SENSED = ("size", "distance", "bearing", "sound", "motion", "harm", "allies")
 _ODD = np.uint64(0x9E3779B97F4A7C15)

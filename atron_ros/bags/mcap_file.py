@@ -19,7 +19,7 @@ from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
 
 _MAGIC = b"\x89MCAP0\r\n"  # mcap.writer has it too, but takes a tenth of a reading command's start
-_RECORD = Struct("<BQ")  # opcode, length
+RECORD = Struct("<BQ")  # opcode, length
 _CHUNK = Struct("<16xQII")  # uncompressed size, its CRC, length of the compression's name
 _SCHEMA = Struct("<HI")  # id, length of the name
 _CHANNEL = Struct("<HHI")  # id, schema id, length of the topic
@@ -56,8 +56,8 @@ class McapFile:
         yield self._block(b"".join(pieces), indexes)
 
     def _records(self) -> Iterator[tuple[int, bytes, bytes]]:
-        while len(head := self._unpacker.read(self._file, _RECORD.size)) == _RECORD.size:
-            opcode, length = _RECORD.unpack(head)
+        while len(head := self._unpacker.read(self._file, RECORD.size)) == RECORD.size:
+            opcode, length = RECORD.unpack(head)
             if opcode in (Opcode.DATA_END, Opcode.FOOTER):
                 return
             if not opcode or length > MAX_RECORD_BYTES:
@@ -96,7 +96,7 @@ class McapFile:
                 if channel in self._channels:
                     topic, schema = self._channels[channel]
                     kind = self._type_names.get(schema, "")
-                    sizes = numbers[own + 1] + _RECORD.size - _DATA_AT
+                    sizes = numbers[own + 1] + RECORD.size - _DATA_AT
                     times = numbers[own + _LOG_TIME_AT]
                     if sizes.min() < 0:
                         raise ValueError
@@ -114,7 +114,7 @@ class McapFile:
         bases = np.array([base for base, _ in indexes], dtype=np.int64)
         starts = np.sort(offsets + bases.repeat([len(entries) // 16 for _, entries in indexes]))
         sound = ((starts >= 0) & (starts <= len(buffer) - _DATA_AT)).all()
-        ends = starts + _RECORD.size + at_every_byte(buffer, "<i8")[starts + 1] if sound else starts
+        ends = starts + RECORD.size + at_every_byte(buffer, "<i8")[starts + 1] if sound else starts
         froms, tos = np.append(0, ends), np.append(starts, len(buffer))
         if not sound or (froms > tos).any() or (ends <= starts).any():
             return self._message_starts(buffer, [])  # an index has no CRC, but the chunk had
@@ -128,8 +128,8 @@ class McapFile:
 
     def _walk(self, buffer: bytes, at: int, end: int) -> Iterator[int]:
         while at < end:
-            opcode, length = _RECORD.unpack_from(buffer, at)
-            body = at + _RECORD.size
+            opcode, length = RECORD.unpack_from(buffer, at)
+            body = at + RECORD.size
             if not opcode or body + length > end:
                 raise ValueError
             if opcode == Opcode.MESSAGE:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from atron_ros.bags.columns import FEELINGS, OUTPUTS, Columns, take
+from atron_ros.bags.columns import OUTPUTS, Columns, take
 from atron_ros.bags.life import MISSING, Life
 from atron_ros.mind import Mind, Percept, PerceptError, Response
+from atron_ros.mind.response import FEELINGS
 
 _STRETCHES_AT_ONCE = 64
 _MAX_CUT_OFF = (

@@ -4,7 +4,6 @@ import os
 from collections import Counter, defaultdict, deque
 from functools import partial
 from pathlib import Path
-from struct import Struct
 from time import time_ns
 
 from mcap.data_stream import RecordBuilder
@@ -13,9 +12,8 @@ from mcap.records import DataEnd, Footer
 from mcap.writer import MCAP0_MAGIC
 
 from atron_ros.bags.bag import Bag
+from atron_ros.bags.mcap_file import RECORD
 from atron_ros.bags.metadata import Part
-
-_RECORD = Struct("<BQ")  # opcode, length
 
 
 def part_name(folder: Path, number: int) -> str:
@@ -67,11 +65,11 @@ def _seal(path: Path) -> bool:
         file.seek(max(size - len(MCAP0_MAGIC), end))
         if file.read() == MCAP0_MAGIC:
             return True
-        while end + _RECORD.size <= size:
-            opcode, length = _RECORD.unpack(os.pread(file.fileno(), _RECORD.size, end))
-            if opcode == Opcode.DATA_END or end + _RECORD.size + length > size:
+        while end + RECORD.size <= size:
+            opcode, length = RECORD.unpack(os.pread(file.fileno(), RECORD.size, end))
+            if opcode == Opcode.DATA_END or end + RECORD.size + length > size:
                 break
-            end += _RECORD.size + length
+            end += RECORD.size + length
         if end == len(MCAP0_MAGIC):
             path.unlink()
             return False

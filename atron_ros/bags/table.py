@@ -10,7 +10,6 @@ from atron_ros.bags.bag import Bag
 from atron_ros.bags.batch import Batch
 from atron_ros.bags.census import census_of
 from atron_ros.bags.columns import (
-    FEELINGS,
     SENSED,
     Columns,
     event_columns,
@@ -27,6 +26,7 @@ from atron_ros.bags.definitions import type_name
 from atron_ros.bags.facts import Facts
 from atron_ros.errors import AtronError
 from atron_ros.mind.arrays import Indices
+from atron_ros.mind.response import FEELINGS
 from atron_ros.wire.messages import NANOSECONDS
 from atron_ros.world.rows import Row
 

@@ -16,7 +16,8 @@ from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.robot_link import RobotLink
 from atron_ros.nodes.settings import number_setting, setting
 from atron_ros.plan import MAX_RATE_HZ, MIN_RATE_HZ
-from atron_ros.views.console import Divergence, log_lines
+from atron_ros.views.console import log_lines
+from atron_ros.views.divergence import Divergence
 from atron_ros.wire import topics
 from atron_ros.world import load_scenario
 from atron_ros.world.rows import Ledger

@@ -9,7 +9,7 @@ from atron_ros.errors import AtronError, unknown
 if TYPE_CHECKING:
     from atron_ros.senses.target import Target
 
-CAMERA, DEPTH, LIDAR, MICROPHONE, BUMPER, ODOMETRY = SENSORS = (
+CAMERA, DEPTH, LIDAR, MICROPHONE, BUMPER, ODOMETRY = (
     "camera",
     "depth",
     "lidar",

@@ -16,6 +16,7 @@ from atron_ros.mind.atron import Landscape, landscape
 from atron_ros.views.chart import COLOURS, GROUND, NEUTRAL, Chart
 from atron_ros.views.console import display_name
 from atron_ros.views.fonts import legible
+from atron_ros.views.labels import no_formula
 from atron_ros.views.report import Report
 from atron_ros.views.story import moment_name
 from atron_ros.views.terrain import HARMFUL, Dip, Terrain
@@ -178,4 +179,4 @@ def _literal(name: str) -> str:
     """Keep a name from being read as mathematics, from breaking an SVG, or filling the figure."""
     if len(name) > _MAX_LABEL_CHARACTERS:
         name = f"{name[: _MAX_LABEL_CHARACTERS - 1]}…"
-    return "".join(each if each.isprintable() else " " for each in name).replace("$", r"\$")
+    return no_formula("".join(each if each.isprintable() else " " for each in name))

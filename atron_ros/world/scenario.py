@@ -80,11 +80,6 @@ def no_robots(world: str) -> str:
     )
 
 
-def shipped_scenarios() -> dict[str, Path]:
-    """Map each shipped scenario's name to its file."""
-    return {path.stem: path for path in sorted(SCENARIOS.glob("*.yaml"))}
-
-
 def load_scenario(
     scenario: str | Path = DEFAULT_SCENARIO,
     overrides: Mapping[str, Any] | None = None,

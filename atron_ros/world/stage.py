@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from atron_ros.mind.percept import MAX_COMPANIONS
-from atron_ros.mind.vocabulary import ACTIONS, WORDS
+from atron_ros.mind.vocabulary import ACTION_INDEX, WORDS
 from atron_ros.world.company import NOTHING, add_company
 from atron_ros.world.rows import Feelings
 from atron_ros.world.scenario import Scenario
 from atron_ros.world.script import Script
 from atron_ros.world.world import Scene, World
 
-_ACTION_INDEX = {name: index for index, name in enumerate(ACTIONS)}
 _WORD_INDEX = {name: index for index, name in enumerate(WORDS)}
 
 
@@ -69,7 +68,7 @@ class Stage:
             return []
         last = [self._answers.get(robot) for robot in self.robots]
         return [
-            [_ACTION_INDEX.get(each.action, NOTHING) if each else NOTHING for each in last],
+            [ACTION_INDEX.get(each.action, NOTHING) if each else NOTHING for each in last],
             [_WORD_INDEX.get(each.utterance, NOTHING) if each else NOTHING for each in last],
         ]
 

@@ -6,9 +6,9 @@ import sys
 import pytest
 
 from atron_ros.errors import AtronError
+from atron_ros.shipped import SCENARIOS
 from atron_ros.world import load_scenario
 from atron_ros.world.overrides import parse_assignments
-from atron_ros.world.scenario import shipped_scenarios
 
 CLEAN = """\
 ticks: 5
@@ -89,7 +89,7 @@ def test_a_size_with_nothing_in_sight_draws_a_warning(scenario_file):
     assert "story.yaml:3: events.0: has no distance" in warning
 
 
-@pytest.mark.parametrize("name", shipped_scenarios())
+@pytest.mark.parametrize("name", sorted(path.stem for path in SCENARIOS.glob("*.yaml")))
 def test_a_shipped_scenario_is_clean_and_survives_being_written_out(scenario_file, name):
     scenario = load_scenario(name)
     assert not scenario.warnings
