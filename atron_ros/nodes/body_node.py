@@ -10,7 +10,6 @@ import numpy as np
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from lifecycle_msgs.msg import TransitionEvent
 from lifecycle_msgs.srv import GetState
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from sensor_msgs.msg import LaserScan
 from std_srvs.srv import Trigger
@@ -22,6 +21,7 @@ from atron_ros.body.profiles import CMD_VEL_TYPES, TWIST, profile, usual_cmd_vel
 from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import header_now, steady_timer
 from atron_ros.nodes.guard import Guard
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
@@ -91,7 +91,7 @@ class BodyNode(Node):  # type: ignore[misc]
         self.create_service(Trigger, topics.EMERGENCY_RELEASE, self._emergency_release)
         self._diagnostics = links.publisher(self, DiagnosticArray, "/diagnostics", links.qos(10))
         # By the steady clock, so that commands go on even if simulated time does not.
-        self.create_timer(PERIOD_S, self._period, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, PERIOD_S, self._period)
 
     def close(self) -> None:
         if self._wheels:
@@ -196,7 +196,7 @@ class BodyNode(Node):  # type: ignore[misc]
             message=cause or "ok",
             hardware_id=self._wheels.topic if self._wheels else "",
         )
-        header = links.MESSAGES.header(self.get_clock().now().nanoseconds)
+        header = header_now(self)
         self._diagnostics.publish(DiagnosticArray(header=header, status=[status]))
 
 

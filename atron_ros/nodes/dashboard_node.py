@@ -9,13 +9,13 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 import atron_ros.msg as msg
 from atron_ros.errors import AtronError, unknown
 from atron_ros.mind.percept import MAX_COMPANIONS
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import steady_timer
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.robot_feed import RobotFeed
 from atron_ros.nodes.settings import number_setting, setting
@@ -56,8 +56,7 @@ class DashboardNode(Node):  # type: ignore[misc]
         links.subscription(
             self, msg.RunInfo, topics.RUN_INFO, self._note_run, links.qos(1, latched=True)
         )
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(_UPKEEP_PERIOD_S, self._upkeep, clock=steady)
+        steady_timer(self, _UPKEEP_PERIOD_S, self._upkeep)
 
     def state(self, request: dict[str, Any]) -> Any:
         """Describe everything, with charts and landscapes for the robots that are asked for."""

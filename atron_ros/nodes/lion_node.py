@@ -5,7 +5,6 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from visualization_msgs.msg import MarkerArray
 
@@ -14,6 +13,7 @@ from atron_ros.errors import AtronError, unknown
 from atron_ros.gazebo.acting import OVERTURE, OVERTURE_S, Cue
 from atron_ros.gazebo.ground import LION, MAX_RATE_HZ, TICK_RATE_HZ
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import header_now, steady_timer
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.puppet import Puppet
@@ -63,8 +63,7 @@ class LionNode(Node):  # type: ignore[misc]
         self._info = links.publisher(self, msg.RunInfo, topics.RUN_INFO, links.qos(1, latched=True))
         self._markers = links.publisher(self, MarkerArray, topics.MARKERS, links.qos(1))
         links.subscription(self, msg.Intervention, topics.INTERVENTION, self._obey, links.qos(10))
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(_UPKEEP_PERIOD_S, self._upkeep, clock=steady)
+        steady_timer(self, _UPKEEP_PERIOD_S, self._upkeep)
 
     def play(self) -> None:
         """Play to the end or to a signal."""
@@ -97,7 +96,7 @@ class LionNode(Node):  # type: ignore[misc]
         if not self._await("the minds", lambda: all(self._models.values())):
             return False
         scenario = self._stage.scenario.to_yaml()
-        self._info.publish(links.MESSAGES.run_info(self._header(), scenario, self._models))
+        self._info.publish(links.MESSAGES.run_info(header_now(self), scenario, self._models))
         return True
 
     def _await(self, what: str, done: Callable[[], bool]) -> bool:
@@ -123,7 +122,7 @@ class LionNode(Node):  # type: ignore[misc]
         self._puppet.lion.begin(Cue.of(percepts), self._now_s())
         paused = (self._paused() - before) | now
         self._events.publish(
-            links.MESSAGES.event(self._header(), tick, event, paused, (), channels)
+            links.MESSAGES.event(header_now(self), tick, event, paused, (), channels)
         )
         while self._now_s() < end_s:
             if not self._wait_until(min(self._now_s() + _LINE_PERIOD_S, end_s)):
@@ -168,9 +167,6 @@ class LionNode(Node):  # type: ignore[misc]
 
     def _now_s(self) -> float:
         return self.get_clock().now().nanoseconds / 1e9
-
-    def _header(self) -> object:
-        return links.MESSAGES.header(self.get_clock().now().nanoseconds)
 
 
 def main() -> int:

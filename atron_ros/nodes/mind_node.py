@@ -8,7 +8,6 @@ from functools import partial
 from time import monotonic
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.lifecycle import LifecycleNode, TransitionCallbackReturn
 from rclpy.utilities import remove_ros_args
 
@@ -18,6 +17,7 @@ from atron_ros.mind import Mind, Percept, PerceptError
 from atron_ros.mind.mind_file import MindFile
 from atron_ros.mind.response import Answer
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import header_now, steady_timer
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.lifecycle import refuse_invalid_transitions, transition
 from atron_ros.nodes.mind_journal import MindJournal
@@ -70,9 +70,7 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
         self._info_readers = self._info_steps = self._saved_steps = self._clock_ns = 0
         self._saved_at_s = self._silent_s = 0.0
         self._patience_s = _SILENCE_S
-        self.create_timer(
-            _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        steady_timer(self, _UPKEEP_PERIOD_S, self._upkeep)
 
     def start(self) -> bool:
         """Go on as before a kill, or else as `autostart` says. False: it refused, and said why."""
@@ -186,7 +184,7 @@ class MindNode(LifecycleNode):  # type: ignore[misc]
             self._publish_info(mind)
 
     def _publish_info(self, mind: Mind) -> None:
-        header, snapshot = links.MESSAGES.header(self.get_clock().now().nanoseconds), mind.take([0])
+        header, snapshot = header_now(self), mind.take([0])
         self._info_steps = _steps(mind)
         self._packer.submit(lambda: self._info.publish(links.MESSAGES.mind_info(header, snapshot)))
 

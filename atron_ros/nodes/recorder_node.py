@@ -6,7 +6,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy
 
@@ -15,6 +14,7 @@ from atron_ros.bags.folder import claim_folder
 from atron_ros.bags.resuming import Recent
 from atron_ros.bags.writer import DEFAULT_SPLIT_MB, BagWriter
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import steady_timer
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.settings import number_setting, setting
@@ -45,7 +45,7 @@ class RecorderNode(Node):  # type: ignore[misc]
         self._looks = 0
         self._heard_at_s = monotonic()
         self._look()
-        self.create_timer(_LOOK_PERIOD_S, self._look, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady_timer(self, _LOOK_PERIOD_S, self._look)
 
     def drain(self, process: Process) -> None:
         """Take in what the other nodes sent as they were stopping."""

@@ -6,13 +6,13 @@ from time import monotonic
 from typing import Any
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 import atron_ros.msg as msg
 from atron_ros.mind import Percept
 from atron_ros.mind.active_inference.retina import GAZE
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import header_now, steady_timer
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.sensor_feed import SensorFeed
@@ -48,9 +48,7 @@ class SensesNode(Node):  # type: ignore[misc]
         self._seq, self._upkeeps = self._journal.latest(0), 0
         self._faults: list[str] = []
         self.create_timer(1 / self._senses.rig.rate_hz, self._perceive)
-        self.create_timer(
-            _UPKEEP_PERIOD_S, self._upkeep, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        steady_timer(self, _UPKEEP_PERIOD_S, self._upkeep)
 
     def close(self) -> None:
         self._feed.close()
@@ -104,7 +102,7 @@ class SensesNode(Node):  # type: ignore[misc]
         health = self._senses.health(now_s)
         faults = [each.fault for each in health]
         if faults != self._faults or self._upkeeps % _DIAGNOSTICS_EVERY == 0:
-            header = links.MESSAGES.header(self.get_clock().now().nanoseconds)
+            header = header_now(self)
             statuses = [self._status(each) for each in health]
             self._diagnostics.publish(DiagnosticArray(header=header, status=statuses))
         self._faults, self._upkeeps = faults, self._upkeeps + 1

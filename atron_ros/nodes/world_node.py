@@ -5,12 +5,12 @@ from collections.abc import Callable
 from time import monotonic
 from typing import Any, NamedTuple
 
-from rclpy.clock import Clock, ClockType
 from rclpy.node import Node
 
 import atron_ros.msg as msg
 from atron_ros.errors import AtronError, unknown
 from atron_ros.nodes import links
+from atron_ros.nodes.clocks import header_now, steady_timer
 from atron_ros.nodes.journal import Journal
 from atron_ros.nodes.process import Process, run_process
 from atron_ros.nodes.robot_link import RobotLink
@@ -69,8 +69,7 @@ class WorldNode(Node):  # type: ignore[misc]
         self._info = links.publisher(self, msg.RunInfo, topics.RUN_INFO, links.qos(1, latched=True))
         self._meddling = Meddling()
         links.subscription(self, msg.Intervention, topics.INTERVENTION, self._obey, links.qos(10))
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self.create_timer(_UPKEEP_PERIOD_S, self._upkeep, clock=steady)
+        steady_timer(self, _UPKEEP_PERIOD_S, self._upkeep)
 
     def play(self) -> int:
         """Play to the end or to a signal. Give 1 if a robot went missing on the way."""
@@ -134,7 +133,7 @@ class WorldNode(Node):  # type: ignore[misc]
             self._keep_progress(0)
         elif self._begun:  # learn who has consumed that tick's percept already
             self._process.spin_until(lambda: False, _LATCHED_ANSWERS_S)
-        info = links.MESSAGES.run_info(self._header(), self._scenario.to_yaml(), self._models())
+        info = links.MESSAGES.run_info(header_now(self), self._scenario.to_yaml(), self._models())
         self._info.publish(info)
         return self._process.spin_until(lambda: self.get_clock().now().nanoseconds > 0)
 
@@ -222,9 +221,6 @@ class WorldNode(Node):  # type: ignore[misc]
 
     def _models(self) -> dict[str, str]:
         return {robot.name: robot.info.model if robot.info else "" for robot in self._robots}
-
-    def _header(self) -> object:
-        return links.MESSAGES.header(self.get_clock().now().nanoseconds)
 
 
 def main() -> int:
