@@ -1,5 +1,6 @@
 """The summary that ends a run's log."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from atron_ros.mind import Percept
