@@ -5,7 +5,9 @@ from pathlib import Path
 import click
 
 from atron_ros.cli import population
-from atron_ros.cli.options import BAG, require_ros, warn
+from atron_ros.cli.options import BAG
+from atron_ros.cli.writing import warn
+from atron_ros.extras import require_ros
 
 
 @click.command()
@@ -26,8 +28,7 @@ def replay(bag: Path, tolerance: float) -> None:
         population.replay(bag)
         return
     lives = load_lives(bag)
-    for warning in lives.bag.warnings:
-        warn(warning)
+    warn(*lives.bag.warnings)
     verdicts = replay_all(lives, tolerance)
     closeness = f"within {tolerance:g}" if tolerance else "exactly"
     for robot, verdict in verdicts.items():

@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from atron_ros.cli import population
-from atron_ros.cli.options import OUTPUT, deferred_signals, plays_scenario
+from atron_ros.cli.options import OUTPUT
 from atron_ros.cli.outputs import Outputs
+from atron_ros.cli.scenario_options import plays_scenario
+from atron_ros.cli.signals import deferred_signals
 
 if TYPE_CHECKING:
     from atron_ros.world import Scenario
@@ -39,7 +41,8 @@ def run(
 
 
 def _play_robots(scenario: Scenario, outputs: Outputs) -> None:
-    from atron_ros.views.console import Divergence, log_lines
+    from atron_ros.views.console import log_lines
+    from atron_ros.views.divergence import Divergence
     from atron_ros.world import Row, Run
 
     with (

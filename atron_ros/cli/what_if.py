@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from atron_ros.cli.options import BAG, OUTPUT, PLOT, SET, open_output, save_plot, warn
+from atron_ros.cli.options import BAG, OUTPUT, PLOT, SET
+from atron_ros.cli.writing import open_output, save_plot, warn
 
 
 @click.command("what-if")
@@ -53,8 +54,7 @@ def what_if(
         spans += [{"start": parts[2], "end": parts[3] or None}] if parts[2] else []
     changes.update(parse_assignments(assignments))
     result = rerun.what_if(bag, changes, without)
-    for warning in (*result.factual.warnings, *result.warnings):
-        warn(warning)
+    warn(*result.factual.warnings, *result.warnings)
     if csv_path:
         with open_output(csv_path) as file:
             CsvTable(file).add(result.rows)

@@ -8,19 +8,17 @@ from typing import Any, ClassVar
 import numpy as np
 
 from atron_ros.bags.population import MismatchError, PopulationRecord
-from atron_ros.errors import AtronError
 from atron_ros.mind import neural
 from atron_ros.mind.arrays import Floats
 from atron_ros.views.chart import Chart, Line, Panel, Timeline
-from atron_ros.views.population import with_progress
+from atron_ros.views.population import relived
 from atron_ros.views.report import Report
 from atron_ros.views.savanna.film import Clip, frames_for
 from atron_ros.views.savanna.text import ONE_OF
 from atron_ros.views.thinning import peaks
-from atron_ros.world.ecology import NEURAL, SPECIES, Census, model_of
+from atron_ros.world.ecology import NEURAL, POPULATIONS, SPECIES, model_of
 from atron_ros.world.savanna import Savanna
 
-_POPULATIONS = Census._fields[1:]
 _MAX_POINTS = 5000  # of a curve
 _SAMPLED_TICKS, _SAMPLED_BRAINS = 100, 200
 _LINE_OF_THING = ("grass", "sheep", "wolves")  # so that each has its population's colour
@@ -38,16 +36,15 @@ class SavannaReport(Report):
 def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
     """Read a bag, and live it again. Film its start, middle and end, or else from `tick`."""
     record = PopulationRecord(bag, "savanna")
-    settings, census = record.scenario.settings, record.census
-    if tick is not None and tick > record.last_tick:
-        raise AtronError(f"the bag ends at tick {record.last_tick}")
+    settings = record.scenario.settings
+    record.refuse_after_end(tick)
     warnings, savanna = list(record.warnings), record.anew()
     try:
         clips, leanings = _relive(record, savanna, tick)
     except MismatchError as error:
         clips, leanings = [], {}
         warnings.append(f"only the populations are shown, because {error}")
-    last = Census(*(int(census[name][-1]) for name in Census._fields))
+    last = record.last_census
     return SavannaReport(
         title=bag.resolve().name,
         facts=[
@@ -59,8 +56,8 @@ def savanna_report(bag: Path, tick: int | None = None) -> SavannaReport:
         findings=[savanna.ending(last), _ranges(record)],
         warnings=warnings,
         robots=[],
-        shown=list(_POPULATIONS),
-        timeline=Timeline("tick", (0, max(last.tick, 1)), {name: [] for name in _POPULATIONS}, {}),
+        shown=list(POPULATIONS),
+        timeline=Timeline("tick", (0, max(last.tick, 1)), {name: [] for name in POPULATIONS}, {}),
         panels=[_populations(record), _evolution(leanings)],
         landscapes={},
         film={
@@ -93,7 +90,7 @@ def _relive(
     sampled = set(np.linspace(0, ticks - 1, _SAMPLED_TICKS).astype(int).tolist())
     clips: list[Clip] = []
     leanings = defaultdict(list)
-    for census in with_progress(record.relive(savanna), ticks):
+    for census in relived(record, savanna):
         if census.tick in starts:
             clips.append(Clip(savanna))
         if clips and census.tick < clips[-1].first_tick + frames:
@@ -113,7 +110,7 @@ def _odds_toward(brains: Floats) -> Floats:
 
 
 def _ranges(record: PopulationRecord) -> str:
-    counts = ((name, record.census[name]) for name in _POPULATIONS)
+    counts = ((name, record.census[name]) for name in POPULATIONS)
     ranges = [
         f"{name} {each.mean():,.0f} ({each.min():,} to {each.max():,})" for name, each in counts
     ]
@@ -122,7 +119,7 @@ def _ranges(record: PopulationRecord) -> str:
 
 def _populations(record: PopulationRecord) -> Panel:
     lines = []
-    for name in _POPULATIONS:
+    for name in POPULATIONS:
         kept = peaks(record.census[name].astype(float), _MAX_POINTS)
         lines.append(Line(name, record.census["tick"][kept], record.census[name][kept], name))
     caption = "Sheep follow the grass, and wolves follow the sheep."
