@@ -18,6 +18,7 @@ MAX_KINDS = 50  # of prey, of predators and of calamities
 SHARE = schema.number(0, 1)
 
 _LACKING = "is needed"
+_NEEDS = "ground, look and chance, and either food, or danger and harm"
 _GROUND = schema.one_of("ground", GROUNDS)
 _LOOK = schema.list_of(SHARE, 8)
 _FACTOR = schema.number(0, 100)
@@ -47,8 +48,8 @@ def _kinds(usual: Mapping[str, Any], kind: schema.Validator) -> schema.Validator
         except Invalid as error:
             if error.msg != _LACKING:
                 raise
-            *_, name, key = error.path
-            message = f"a new kind needs its {key}; otherwise, {unknown('kind', name, usual)}"
+            name = error.path[0]
+            message = f"a new kind needs its {_NEEDS}; otherwise, {unknown('kind', name, usual)}"
             raise Invalid(message, [name]) from None
 
     return check
