@@ -29,6 +29,9 @@ INNATE_WEIGHTS = {
 }
 _CUES = attrgetter(*(name for name in INNATE_WEIGHTS if name != "trust"))
 _MOST_VOICE_STEPS = 1000
+# By rising urgency. Looking it up has no branch to mispredict, as choosing with `where` has.
+_CONDUCT = np.array([WATCH, APPROACH, FREEZE, FLEE])
+_WARY, _AFRAID = np.uint8(2), np.uint8(3)
 _DIAL = np.arange(3 * _MOST_VOICE_STEPS + 1) % len(WORDS)  # for three feelings; quicker than %
 _TEMPORARIES = 32  # numbers a life, at the height of a step
 
@@ -140,9 +143,9 @@ class FearV1(Model[FearV1Parameters, Impression]):
             felt_lure = felt_lure.repeat(len(fear))
 
         alarm = np.maximum(fear, percept.harm)
-        action = np.where(lure * percept.visible > fear, APPROACH, WATCH)
-        np.putmask(action, alarm >= p.freeze_at, FREEZE)
-        np.putmask(action, alarm >= p.flee_at, FLEE)
+        drawn = (lure * percept.visible > fear).view(np.uint8)
+        level = np.maximum((alarm >= p.freeze_at) * _WARY, (alarm >= p.flee_at) * _AFRAID)
+        action = _CONDUCT.take(np.maximum(drawn, level), mode="clip")
 
         # A dial that goes round the sounds several times, so that small differences are heard.
         word = _DIAL.take((p.voice_steps * (fear + lure + felt_fear)).astype(int), mode="clip")
