@@ -86,7 +86,8 @@ def live(state: State, hungers: Floats, filing: Filing, action: Indices) -> None
 
 def forget(state: State, filing: Filing) -> None:
     """Clear the slots that now hold something else."""
-    if len(rows := filing.new_rows):
+    ever_hungry = np.count_nonzero(state["wanted"]) or np.count_nonzero(state["pursuit_left"])
+    if ever_hungry and len(rows := filing.new_rows):
         slots = filing.slots.take(rows)
         for name in ("wanted", "eased", "pursued"):
             state[name][rows, :, slots] = 0.0
