@@ -55,9 +55,17 @@ def test_the_demo_and_the_run_without_ros_give_the_same_csv(ros, atron, scenario
 
 
 def test_the_robots_speak_in_different_voices(ros):
-    demo = ros.start("atron", "demo", "--ticks", 4, "--rate", 2, "--wav", "wavs", "--no-bag")
-    assert demo.wait() == 0
-    first, second = (max(Path("wavs").glob(f"*_robot_{number}_*.wav")) for number in (1, 2))
+    endless = ("--ticks", 999, "--rate", 2, "--set", "robots=2")
+    demo = ros.start("atron", "demo", *endless, "--wav", "wavs", "--no-bag")
+
+    def said_at_one_tick():  # a word is lost if it comes before DDS has linked its two ends
+        for second in Path("wavs").glob("*_robot_2_*.wav"):
+            for first in Path("wavs").glob(f"{second.name.split('_')[0]}_robot_1_*.wav"):
+                return first, second
+        return None
+
+    first, second = ros.until(said_at_one_tick)
+    demo.stop()
     assert first.name.split("_")[-1] == second.name.split("_")[-1], "twins say the same word"
     assert first.read_bytes() != second.read_bytes()
 
