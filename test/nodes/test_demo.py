@@ -144,6 +144,8 @@ def test_a_robot_that_dies_does_not_stall_the_others_and_comes_back_with_its_lif
     assert "robot_2 does not answer" in demo.log
     mind.kill()
     ros.until(lambda: not (events[-1].absent or events[-1].paused))
+    # The recorder may link to the new process later than the world does.
+    ros.until(lambda: ros.idle(0.5) or load_run("bag").of("robot_2")["steps"].max() >= 3)
     demo.stop()
     run = load_run("bag")
     assert all(run.of("robot_1")["action"])
